@@ -1,0 +1,1 @@
+"""Sample networks with their credits, and the page's CSS and JavaScript."""

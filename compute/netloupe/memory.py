@@ -1,0 +1,16 @@
+"""Refusing work that would not fit in memory."""
+
+import psutil
+
+from netloupe.errors import TooLarge
+
+
+def require_memory(needed: float, *, task: str, size: int, unit: str = "links", power: float = 1) -> None:
+    """Raise `TooLarge` unless `needed` bytes are free. The need grows as `size ** power`."""
+    free = psutil.virtual_memory().available
+    if needed > free:
+        fitting = int(size * (free / needed) ** (1 / power))
+        raise TooLarge(
+            f"{task} needs about {needed / 2**30:.1f} GB for {size:,} {unit}, and {free / 2**30:.1f} GB "
+            f"is free. About {fitting:,} {unit} would fit."
+        )

@@ -1,0 +1,1 @@
+"""The cache and the jobs that fill it."""

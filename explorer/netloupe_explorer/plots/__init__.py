@@ -1,0 +1,1 @@
+"""Result in, chart out. The page, the report and the exports share these."""

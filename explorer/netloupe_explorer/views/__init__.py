@@ -1,0 +1,1 @@
+"""One module per tab or panel: widgets and wiring."""

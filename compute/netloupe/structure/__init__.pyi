@@ -1,0 +1,12 @@
+from .clustering import local_clustering as local_clustering
+from .clustering import mean_clustering as mean_clustering
+from .clustering import triangle_counts as triangle_counts
+from .communities import Communities as Communities
+from .communities import louvain_communities as louvain_communities
+from .communities import modularity as modularity
+from .communities import normalised_mutual_information as normalised_mutual_information
+from .curves import Curve as Curve
+from .curves import Curves as Curves
+from .curves import LayerCurves as LayerCurves
+from .curves import degree_curves as degree_curves
+from .curves import layer_curves as layer_curves

@@ -1,0 +1,105 @@
+"""The sample networks that come with netloupe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from types import MappingProxyType
+
+import pandas as pd
+
+from netloupe.errors import InputError
+from netloupe.network import Network
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """What a sample is and whom to credit. `colour_by` names its most telling attribute, if it has one."""
+
+    title: str
+    description: str
+    credit: str
+    colour_by: str | None = None
+    directed: bool = False
+
+
+SAMPLES: Mapping[str, Sample] = MappingProxyType(
+    {
+        "air-routes": Sample(
+            title="World air routes",
+            description="Airports, linked by the scheduled flights of 2022.",
+            credit="Kelvin R. Lawrence, derived from OpenFlights; Apache-2.0",
+            colour_by="continent",
+            directed=True,
+        ),
+        "c-elegans": Sample(
+            title="C. elegans connectome",
+            description="The worm's neurons and muscles, linked by synapses and gap junctions.",
+            credit="OpenWorm, based on Cook et al. 2019; MIT",
+            colour_by="class",
+            directed=True,
+        ),
+        "internet": Sample(
+            title="Internet",
+            description="Autonomous systems, linked where they exchanged routes on 22 July 2006.",
+            credit="Mark Newman, from the Route Views Project; public domain",
+        ),
+        "words": Sample(
+            title="Words of Newton's Opticks",
+            description="Words, linked where one follows the other in a sentence.",
+            credit="Isaac Newton, transcribed by Distributed Proofreaders; public domain",
+        ),
+        "power-grid": Sample(
+            title="Western US power grid",
+            description="Generators, transformers and substations, linked by high-voltage lines.",
+            credit="Watts and Strogatz 1998; public domain",
+        ),
+        "us-economy": Sample(
+            title="US economy",
+            description="Industries, linked from seller to buyer by a year's sales in millions of dollars.",
+            credit="US Bureau of Economic Analysis, through QuantEcon; MIT",
+            colour_by="sector",
+            directed=True,
+        ),
+        "karate": Sample(
+            title="Karate club",
+            description="Members of a club that split in two, linked by the settings in which they met.",
+            credit="Zachary 1977, through NetworkX; BSD-3-Clause",
+            colour_by="club",
+        ),
+        "les-miserables": Sample(
+            title="Les Misérables",
+            description="Characters of the novel, linked by the number of chapters that they share.",
+            credit="Knuth 1993, through NetworkX; BSD-3-Clause",
+        ),
+    }
+)
+
+
+@cache
+def sample(slug: str) -> Network:
+    """The sample network of this name, one of `SAMPLES`, with its attributes."""
+    if slug not in SAMPLES:
+        raise InputError(f"There is no sample named {slug!r}. The samples are {', '.join(SAMPLES)}.")
+    nodes, links = _table(f"{slug}.nodes"), _table(f"{slug}.links")
+    return Network.from_links(
+        links["source"],
+        links["target"],
+        links.get("weight"),
+        names=pd.Index(nodes.pop("name").rename(None)),
+        directed=SAMPLES[slug].directed,
+        attributes={name: column.to_numpy() for name, column in nodes.items()},
+    )
+
+
+def elements_table() -> pd.DataFrame:
+    """The properties behind the `elements` sample: one row per element, by symbol, with gaps as NaN."""
+    return _table("elements.table").set_index("name")
+
+
+def _table(name: str) -> pd.DataFrame:
+    with (files("netloupe_assets") / "samples" / f"{name}.csv.gz").open("rb") as stream:
+        # Only an empty cell is a gap: NAN is an airport.
+        return pd.read_csv(
+            stream, compression="gzip", dtype={"name": str}, keep_default_na=False, na_values=""
+        )

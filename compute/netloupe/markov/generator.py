@@ -1,0 +1,114 @@
+"""A network as the generator of a continuous Markov process."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from netloupe.arrays import Floats
+from netloupe.errors import InputError
+from netloupe.memory import require_memory
+from netloupe.network import Network, NetworkLike, as_network
+
+Side = Literal["columns", "rows"]
+SIDES: tuple[Side, Side] = ("columns", "rows")
+
+BACKGROUND_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Generator:
+    """The matrix L, whose columns sum to 0 and whose trace is −N, kept sparse.
+
+    Probability flows from node j to another node i at the rate L[i, j] = `flow[j, i] + background[j]`.
+    On an undirected network the process is reversible, with an equilibrium proportional to `mass`.
+    """
+
+    network: Network
+    flow: sparse.csr_array
+    background: Floats
+    mass: Floats
+    side: Side
+    balanced: bool
+
+    @property
+    def node_count(self) -> int:
+        return self.network.node_count
+
+    @cached_property
+    def rates(self) -> Floats:
+        """The rate at which probability leaves each node, −L[j, j]."""
+        rates: Floats = self.flow.sum(axis=1) + (self.node_count - 1) * self.background
+        return rates
+
+    @cached_property
+    def local(self) -> sparse.csr_array:
+        """The sparse part of the transpose: Lᵀ = `local` + `background` 1ᵀ."""
+        return sparse.csr_array(self.flow - sparse.diags_array(self.rates + self.background))
+
+    @property
+    def time_cap(self) -> float:
+        """The largest a for which the series of exp(aL), cut after any term, is a Markov matrix."""
+        fastest = self.rates.max()
+        return float(1 / fastest) if fastest else np.inf
+
+    def drift(self, values: Floats) -> Floats:
+        """Lᵀ `values`, for one vector or for columns. Left eigenvectors of L are its eigenvectors."""
+        result: Floats = self.local @ values
+        if self.balanced:
+            result += np.multiply.outer(self.background, values.sum(axis=0))
+        return result
+
+    def toarray(self) -> Floats:
+        """L as a dense matrix."""
+        count = self.node_count
+        require_memory(16.0 * count**2, task="A dense generator", size=count, unit="nodes", power=2)
+        dense: Floats = self.local.toarray().T + self.background
+        return dense
+
+
+def analysed_form(graph: NetworkLike, *, direction: bool, weights: bool) -> Network:
+    """The network without whichever of direction and weights is switched off."""
+    network = as_network(graph).bare
+    if not direction:
+        network = network.undirected
+    return network if weights else network.unweighted
+
+
+def markov_generator(
+    graph: NetworkLike,
+    *,
+    side: Side = "columns",
+    balanced: bool = False,
+    direction: bool = True,
+    weights: bool = True,
+) -> Generator:
+    """The generator L of Johnson and Campbell (2014).
+
+    C[i, j] is the weight of the link from j to i. L is C with each diagonal entry set to minus its
+    column's sum, scaled to trace −N. `side="rows"` uses Cᵀ, so probability flows against the links.
+    `balanced` first links every pair weakly, by a tenth of the mean strength per node, and scales each
+    node's outflow to 1. A network without links has L = 0.
+    """
+    if side not in SIDES:
+        raise InputError(f"The side must be 'columns' or 'rows', not {side!r}.")
+    network = analysed_form(graph, direction=direction, weights=weights)
+    count = network.node_count
+    flow = network.matrix()
+    if side == "rows" and network.directed:
+        flow = flow.T.tocsr()
+    background, mass = np.zeros(count), np.ones(count)
+    if flow.nnz:
+        # Dividing by the largest weight first keeps the sum finite.
+        values = flow.data / flow.data.max()
+        values *= count / values.sum()
+        flow = sparse.csr_array((values, flow.indices, flow.indptr), flow.shape)
+        if balanced:
+            mass = flow.sum(axis=1) + BACKGROUND_SHARE
+            flow.data /= np.repeat(mass, np.diff(flow.indptr))
+            background = BACKGROUND_SHARE / (count - 1) / mass
+    return Generator(
+        network=network, flow=flow, background=background, mass=mass, side=side, balanced=balanced
+    )

@@ -83,7 +83,7 @@ def angular_rank(theta: Floats) -> Indices:
 
 
 def merge_blocks(fine: Embedding, supernode: Indices, r: float, angle_rule: AngleRule = "mean") -> Embedding:
-    """One step, for any blocks that are numbered by angle, don't cross θ = 0, and hold `r` nodes on average."""
+    """One step, for any blocks that are numbered by angle, stop at θ = 0 and hold `r` nodes on average."""
     count = int(supernode.max()) + 1
     power = max(fine.beta, 1)
     # Relative to the block's largest κ, so that κ^β can't overflow at large β.

@@ -1,5 +1,6 @@
 """The degree distribution, neighbour degree and clustering of one network, against degree."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -119,10 +120,12 @@ class LayerCurves(Result):
         return self.layers[layer]
 
     def to_frame(self) -> pd.DataFrame:
-        frames = [curves.to_frame() for curves in self.layers]
-        return (
-            pd.concat(frames, keys=range(len(frames)), names=["layer"]).reset_index(0).reset_index(drop=True)
-        )
+        return stacked((curves.to_frame() for curves in self.layers), "layer")
+
+
+def stacked(frames: Iterable[pd.DataFrame], column: str) -> pd.DataFrame:
+    """One long table, whose first column numbers the parts from 0."""
+    return pd.concat(dict(enumerate(frames)), names=[column]).reset_index(0).reset_index(drop=True)
 
 
 def layer_curves(hierarchy: Hierarchy, *, progress: Progress = silent) -> LayerCurves:

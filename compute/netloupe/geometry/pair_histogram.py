@@ -1,0 +1,118 @@
+"""How many pairs of nodes lie at each effective distance χ, in time near N log N + E."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from netloupe.arrays import Counts, Floats, Indices
+from netloupe.geometry.model import Embedding
+from netloupe.kernels import kernel
+from netloupe.progress import Progress, silent
+
+CELLS_PER_UNIT = 64
+LOG_CHI_LIMIT = 48
+CELL_COUNT = 2 * LOG_CHI_LIMIT * CELLS_PER_UNIT
+CELL_LOG_CHI = (np.arange(CELL_COUNT) + 0.5) / CELLS_PER_UNIT - LOG_CHI_LIMIT
+
+# Coordinates files hold tied angles, for which χ = 0 and ln Z would be infinite. In node spacings.
+SHORTEST_ARC = 1e-3
+EXACT_UP_TO = 2_000
+_EXACT_BELOW_CHI = 2.0
+_STRIDE_GROWTH = 0.3
+_STEPS_PER_CALL = 3_000_000
+
+
+@dataclass(frozen=True)
+class PairHistogram:
+    """The pairs in each cell of ln χ (centres in `CELL_LOG_CHI`), and the variance of that estimate."""
+
+    pairs: Floats
+    variance: Floats
+
+
+def log_chi(embedding: Embedding, first: Indices, second: Indices) -> Floats:
+    """ln χ of the given pairs, with the same floor on the arc as the histogram has."""
+    reach = _log_reach(embedding)
+    angle = np.pi - np.abs(np.pi - np.abs(embedding.theta[first] - embedding.theta[second]))
+    arc = np.maximum(embedding.circle_radius * angle, SHORTEST_ARC)
+    return np.asarray(np.log(arc) - reach[first] - reach[second])
+
+
+def cell_of(log_distance: Floats) -> Counts:
+    return np.clip((log_distance + LOG_CHI_LIMIT) * CELLS_PER_UNIT, 0, CELL_COUNT - 1).astype(np.int64)
+
+
+def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> PairHistogram:
+    """Count every pair up to 2,000 nodes. Past that, count the close pairs and sample the far ones.
+
+    Nodes are split into octaves of κ. Each node walks outward along its own band and the lower ones: one
+    node at a time while a link is likely, then in growing strides, where one node stands for its stride.
+    """
+    reach = _log_reach(embedding)
+    band = ((reach - reach.min()) / np.log(2)).astype(np.int64)
+    order = np.lexsort((embedding.theta, band))
+    starts = np.concatenate([[0], np.cumsum(np.bincount(band))])
+    arc, reach = embedding.theta[order] * embedding.circle_radius, reach[order]
+    circle = 2 * np.pi * embedding.circle_radius
+    growth = 0.0 if len(order) <= EXACT_UP_TO else _STRIDE_GROWTH
+    totals = np.zeros((2, CELL_COUNT))
+    bands = [(int(start), int(stop)) for start, stop in pairwise(starts) if stop > start]
+    for place, (start, stop) in enumerate(bands):
+        ahead = np.searchsorted(arc[start:stop], arc[stop:])
+        exact_arc = _EXACT_BELOW_CHI * np.exp(reach[start:stop].max())
+        node = start
+        while node < len(order):
+            progress((place + node / len(order)) / len(bands), "Counting pairs by distance")
+            node = _count_band(arc, reach, circle, start, stop, ahead, exact_arc, growth, node, totals)
+    return PairHistogram(totals[0], totals[1])
+
+
+def _log_reach(embedding: Embedding) -> Floats:
+    """Each node's share of the denominator of χ: ln χ = ln(arc) − reach − reach′."""
+    return np.asarray(max(1, 1 / embedding.beta) * np.log(embedding.kappa * np.sqrt(embedding.mu)))
+
+
+@kernel
+def _count_band(
+    arc: Floats,
+    reach: Floats,
+    circle: float,
+    start: int,
+    stop: int,
+    ahead: Counts,
+    exact_arc: float,
+    growth: float,
+    node: int,
+    totals: Floats,
+) -> int:
+    """Pair the band `start:stop` with the nodes from `node` on. Returns the node at which to go on."""
+    size = stop - start
+    steps = 0
+    while node < len(arc) and steps < _STEPS_PER_CALL:
+        if node < stop:
+            # Inside the band, walk forward only, so that each pair is met once.
+            first, backward = node - start + 1, 0
+            forward = (size - 1) // 2 + (1 if size % 2 == 0 and node - start < size // 2 else 0)
+        else:
+            first, backward, forward = ahead[node - stop], size // 2, size - size // 2
+        exact = exact_arc * np.exp(reach[node])
+        for direction in (1, -1):
+            length = forward if direction == 1 else backward
+            nearest = first if direction == 1 else first - 1
+            done, stride = 0, 1
+            while done < length:
+                # The golden ratio spreads the picks evenly over their strides.
+                pick = int(stride * ((node + 0.7 * done) * 0.6180339887498949 % 1))
+                other = start + (nearest + direction * (done + pick)) % size
+                apart = abs(arc[node] - arc[other])
+                apart = max(min(apart, circle - apart), SHORTEST_ARC)
+                position = (np.log(apart) - reach[node] - reach[other] + LOG_CHI_LIMIT) * CELLS_PER_UNIT
+                cell = min(max(int(position), 0), CELL_COUNT - 1)
+                totals[0, cell] += stride
+                totals[1, cell] += stride * (stride - 1)
+                done += stride
+                stride = 1 if apart < exact else min(1 + int(growth * done), length - done)
+                steps += 1
+        node += 1
+    return node

@@ -1,0 +1,133 @@
+"""The exponent γ of the degree distribution's tail, and whether a power law fits it at all."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import zeta
+
+from netloupe.arrays import Counts, Floats
+from netloupe.network import NetworkLike, as_network
+from netloupe.progress import Progress, silent
+from netloupe.result import Result
+from netloupe.seeds import random_stream
+
+FEWEST_TAIL_NODES = 50
+NARROWEST_TAIL = 5
+STEEPEST_TAIL = 6.0
+REJECTED_BELOW = 0.05
+
+_EXPONENTS = np.arange(1.05, 15, 0.01)
+_CUT_OFFS = np.unique(np.round(1.15 ** np.arange(64))).astype(np.int64)
+_TABULATED_DEGREES = 2_000
+_DRAWS = 99
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PowerLaw(Result):
+    """P(k) ∝ k^−γ for k ≥ `cut_off`. Without a heavy tail `gamma` is None, and `sentence` says why."""
+
+    gamma: float | None = None
+    gamma_error: float | None = None
+    cut_off: int | None = None
+    tail_nodes: int | None = None
+    ks_distance: float | None = None
+    p_value: float | None = None
+    sentence: str
+    seed: int
+
+    @property
+    def fits(self) -> bool:
+        return self.p_value is not None and self.p_value >= REJECTED_BELOW
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = ("gamma", "gamma_error", "cut_off", "tail_nodes", "ks_distance", "p_value", "fits")
+        return pd.DataFrame([{name: getattr(self, name) for name in columns}])
+
+
+class _Tail(NamedTuple):
+    ks_distance: float
+    gamma: float
+    cut_off: int
+    nodes: int
+
+
+def degree_power_law(graph: NetworkLike, *, seed: int = 0, progress: Progress = silent) -> PowerLaw:
+    """Fit γ by discrete maximum likelihood, above the cut-off with the least Kolmogorov–Smirnov distance.
+
+    The p-value is the share of 99 samples from the fitted law, each fitted afresh, that lie as far from
+    their own fit. Direction and weights are ignored.
+
+    Clauset, Shalizi and Newman, "Power-law distributions in empirical data" (2009).
+    """
+    degree = as_network(graph).undirected.degree
+    degrees, counts = np.unique(degree[degree > 0].astype(np.int64), return_counts=True)
+    log_norms = np.log(zeta(_EXPONENTS, _CUT_OFFS[:, None]))
+    tail = _best_tail(degrees, counts, log_norms)
+    if tail is None:
+        reason = f"a fit needs {FEWEST_TAIL_NODES} linked nodes, and there are {counts.sum()}"
+        return PowerLaw(sentence=f"No power law fits: {reason}.", seed=seed)
+    if degrees[-1] < NARROWEST_TAIL * tail.cut_off or tail.gamma > STEEPEST_TAIL or degrees[-1] == degrees[0]:
+        reason = (
+            f"the degrees have no heavy tail (the largest is {degrees[-1]:,}, the mean {degree.mean():.3g})"
+        )
+        return PowerLaw(sentence=f"No power law fits: {reason}.", seed=seed)
+    as_far = 0
+    for draw in range(_DRAWS):
+        progress(draw / _DRAWS, "Testing the power law")
+        refit = _best_tail(*_sample(degrees, counts, tail, random_stream(seed, "power law", draw)), log_norms)
+        as_far += refit is None or refit.ks_distance >= tail.ks_distance
+    p_value = (1 + as_far) / (1 + _DRAWS)
+    error = (tail.gamma - 1) / np.sqrt(tail.nodes)
+    fit = f"γ = {tail.gamma:.2f} ± {error:.2f} for k ≥ {tail.cut_off}"
+    return PowerLaw(
+        gamma=tail.gamma,
+        gamma_error=float(error),
+        cut_off=tail.cut_off,
+        tail_nodes=tail.nodes,
+        ks_distance=tail.ks_distance,
+        p_value=p_value,
+        sentence=f"A power law fits the degrees, with {fit} (p = {p_value:.2f})."
+        if p_value >= REJECTED_BELOW
+        else f"No pure power law fits the degrees (p = {p_value:.2f}); the nearest has {fit}.",
+        seed=seed,
+    )
+
+
+def _best_tail(degrees: Counts, counts: Counts, log_norms: Floats) -> _Tail | None:
+    tails = []
+    for cut_off, log_norm in zip(_CUT_OFFS, log_norms, strict=True):
+        first = np.searchsorted(degrees, cut_off)
+        if counts[first:].sum() < FEWEST_TAIL_NODES:
+            break
+        tails.append(_fit_tail(degrees[first:], counts[first:], int(cut_off), log_norm))
+    return min(tails, default=None)
+
+
+def _fit_tail(degrees: Counts, counts: Counts, cut_off: int, log_norm: Floats) -> _Tail:
+    nodes = int(counts.sum())
+    gamma = float(_EXPONENTS[np.argmin(log_norm + _EXPONENTS * (counts @ np.log(degrees) / nodes))])
+    norm = zeta(gamma, cut_off)
+    model_from = zeta(gamma, degrees) / norm
+    model_above = model_from - degrees**-gamma / norm
+    above = 1 - np.cumsum(counts) / nodes
+    # Both sides of each step, since the model keeps falling where no degree is observed.
+    distance = max(np.abs(above - model_above).max(), np.abs(above + counts / nodes - model_from).max())
+    return _Tail(float(distance), gamma, cut_off, nodes)
+
+
+def _sample(
+    degrees: Counts, counts: Counts, tail: _Tail, random: np.random.Generator
+) -> tuple[Counts, Counts]:
+    """As many nodes again: like the observed ones below the cut-off, and from the fitted law above it."""
+    body = degrees < tail.cut_off
+    table = np.arange(tail.cut_off, tail.cut_off + _TABULATED_DEGREES)
+    law = tail.nodes * table**-tail.gamma / zeta(tail.gamma, tail.cut_off)
+    # multinomial gives whatever probability is left to its last class, the degrees past the table.
+    drawn = random.multinomial(counts.sum(), np.concatenate([counts[body], law, [0]]) / counts.sum())
+    far = np.minimum((table[-1] + 0.5) * (1 + random.pareto(tail.gamma - 1, drawn[-1])) + 0.5, 2.0**53)
+    far_degrees, far_counts = np.unique(far.astype(np.int64), return_counts=True)
+    values = np.concatenate([degrees[body], table, far_degrees])
+    tally = np.concatenate([drawn[:-1], far_counts])
+    return values[tally > 0], tally[tally > 0]

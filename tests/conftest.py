@@ -1,4 +1,7 @@
+import json
 import os
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -25,3 +28,29 @@ def reference_data():
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["NETLOUPE_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run `netloupe` with these arguments, in this process."""
+    from netloupe_explorer.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["netloupe", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,20 @@
+"""The `netloupe` command. Its modules import the library inside each command, so that --help is quick."""
+
+import importlib
+import pkgutil
+import sys
+
+from netloupe.errors import NetloupeError
+from netloupe_explorer.cli.common import app, fail
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+
+def main() -> None:
+    try:
+        app(sys.argv[1:] or ["serve"], prog_name="netloupe")
+    except NetloupeError as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))

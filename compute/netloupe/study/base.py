@@ -1,0 +1,54 @@
+"""What a study holds, and how its steps reach the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar, cast
+
+from netloupe.errors import InputError
+from netloupe.network import NetworkLike, as_network
+from netloupe.progress import Progress, silent
+from netloupe.runtime.cache import Cache
+from netloupe.runtime.keys import Call
+from netloupe.study.settings import Settings
+
+if TYPE_CHECKING:
+    from netloupe.geometry.model import Embedding
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+class StudyBase:
+    """A network, optional coordinates and `Settings`. It never changes; `replace` gives another."""
+
+    def __init__(
+        self,
+        network: NetworkLike,
+        *,
+        coordinates: Embedding | None = None,
+        cache: Cache | None = None,
+        **settings: Any,
+    ) -> None:
+        known = [field.name for field in fields(Settings)]
+        if unknown := sorted(settings.keys() - known):
+            raise InputError(f"There is no setting {unknown[0]!r}. The settings are {', '.join(known)}.")
+        self.network = as_network(network)
+        self.coordinates = coordinates
+        self.settings = Settings(**settings)
+        self.cache = cache or Cache()
+
+    def replace(self, **changes: Any) -> Self:
+        """The same study with other settings, coordinates or network. It shares this one's cache."""
+        current = {"network": self.network, "coordinates": self.coordinates, "cache": self.cache}
+        return type(self)(**(current | asdict(self.settings) | changes))
+
+    def step(
+        self, function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Value:
+        """`function(*args, **kwargs)` through the cache. A `progress` keyword is passed on, not keyed."""
+        return self.cache.run(Call(function, *args, **kwargs), cast(Progress, kwargs.get("progress", silent)))
+
+    def __repr__(self) -> str:
+        return f"Study({self.network!r}, {self.settings!r})"

@@ -1,0 +1,7 @@
+"""The embedding's steps."""
+
+from netloupe.study.base import StudyBase
+
+
+class EmbeddingSteps(StudyBase):
+    pass

@@ -1,0 +1,7 @@
+"""Steps."""
+
+from netloupe.study.layers import LayerSteps
+
+
+class ExportSteps(LayerSteps):
+    pass

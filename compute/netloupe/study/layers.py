@@ -1,0 +1,7 @@
+"""The renormalization's steps."""
+
+from netloupe.study.embedding import EmbeddingSteps
+
+
+class LayerSteps(EmbeddingSteps):
+    pass

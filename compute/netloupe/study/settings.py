@@ -1,0 +1,51 @@
+"""The choices that every step of a study shares."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args, get_type_hints
+
+from netloupe.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each step is keyed on just the settings that it reads, so a change recomputes only what depends on it.
+
+    seed: starts every random draw.
+    r: how many nodes merge into a supernode at each layer.
+    beta: fixes β in place of fitting it.
+    effort: how long the embedding searches.
+    refine: improves given coordinates in place of taking them as they are.
+    links: which pairs of a directed network the embedding takes as linked.
+    disparity: thins a weighted network, before embedding, to links significant at this level.
+    angle_rule: a supernode's angle is the weighted "mean" of its members', or the paper's "power" mean.
+    """
+
+    seed: int = 0
+    r: int = 2
+    beta: float | None = None
+    effort: Literal["standard", "thorough"] = "standard"
+    refine: bool = False
+    links: Literal["either", "mutual"] = "either"
+    disparity: float | None = None
+    angle_rule: Literal["mean", "power"] = "mean"
+
+    def __post_init__(self) -> None:
+        self._require("seed", isinstance(self.seed, Integral) and self.seed >= 0, "a whole number from 0")
+        self._require("r", isinstance(self.r, Integral) and self.r >= 2, "a whole number from 2")
+        self._require("beta", _absent_or_within(self.beta, math.inf), "a number above 0")
+        self._require("disparity", _absent_or_within(self.disparity, 1), "a number between 0 and 1")
+        self._require("refine", isinstance(self.refine, bool), "true or false")
+        hints = get_type_hints(Settings)
+        for name in ("effort", "links", "angle_rule"):
+            choices = get_args(hints[name])
+            self._require(name, getattr(self, name) in choices, " or ".join(map(repr, choices)))
+
+    def _require(self, name: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise InputError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
+
+
+def _absent_or_within(value: object, limit: float) -> bool:
+    return value is None or (isinstance(value, Real) and 0 < float(value) < limit)

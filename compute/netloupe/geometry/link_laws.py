@@ -17,9 +17,9 @@ from netloupe.geometry.pair_histogram import (
     pair_histogram,
 )
 from netloupe.geometry.renormalization import Shell
-from netloupe.progress import Progress, silent, within
+from netloupe.progress import Progress, silent
 from netloupe.result import Result
-from netloupe.structure.curves import stacked
+from netloupe.structure.layerwise import layer_stages, stacked_by_layer
 
 _CELLS_PER_BIN = CELLS_PER_UNIT // 2
 
@@ -77,7 +77,7 @@ class Congruency(Result):
         return self.layers[layer]
 
     def to_frame(self) -> pd.DataFrame:
-        return stacked((law.to_frame() for law in self.layers), "layer")
+        return stacked_by_layer(law.to_frame() for law in self.layers)
 
 
 def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
@@ -105,12 +105,9 @@ def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
 
 def congruency(layers: Shell, *, progress: Progress = silent) -> Congruency:
     """`link_law` of every layer. If renormalization maps the model into itself, they all follow one curve."""
-    share = np.cumsum([0, *(network.node_count + network.link_count for network in layers.layers)])
+    stages = layer_stages(layers, progress)
     return Congruency(
-        layers=tuple(
-            link_law(embedding, progress=within(progress, *share[layer : layer + 2] / share[-1]))
-            for layer, embedding in enumerate(layers.embeddings)
-        )
+        layers=tuple(link_law(layers.embeddings[layer], progress=stage) for layer, stage in stages)
     )
 
 

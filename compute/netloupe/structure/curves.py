@@ -1,6 +1,5 @@
 """The degree distribution, neighbour degree and clustering of one network, against degree."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -11,9 +10,10 @@ from netloupe.arrays import Counts, Floats
 from netloupe.errors import InputError, Undefined
 from netloupe.hierarchy import Hierarchy
 from netloupe.network import NetworkLike, as_network
-from netloupe.progress import Progress, silent, within
+from netloupe.progress import Progress, silent
 from netloupe.result import Result
 from netloupe.structure.clustering import local_clustering
+from netloupe.structure.layerwise import layer_stages, stacked_by_layer
 
 CurveName = Literal["degree", "neighbour_degree", "clustering"]
 CURVE_NAMES: tuple[CurveName, ...] = get_args(CurveName)
@@ -120,20 +120,12 @@ class LayerCurves(Result):
         return self.layers[layer]
 
     def to_frame(self) -> pd.DataFrame:
-        return stacked((curves.to_frame() for curves in self.layers), "layer")
-
-
-def stacked(frames: Iterable[pd.DataFrame], column: str) -> pd.DataFrame:
-    """One long table, whose first column numbers the parts from 0."""
-    return pd.concat(dict(enumerate(frames)), names=[column]).reset_index(0).reset_index(drop=True)
+        return stacked_by_layer(curves.to_frame() for curves in self.layers)
 
 
 def layer_curves(hierarchy: Hierarchy, *, progress: Progress = silent) -> LayerCurves:
     """`degree_curves` of every layer, of a geometric renormalization or a spectral coarsening."""
-    count = len(hierarchy)
+    stages = layer_stages(hierarchy, progress)
     return LayerCurves(
-        layers=tuple(
-            degree_curves(network, progress=within(progress, layer / count, (layer + 1) / count))
-            for layer, network in enumerate(hierarchy.layers)
-        )
+        layers=tuple(degree_curves(hierarchy[layer], progress=stage) for layer, stage in stages)
     )

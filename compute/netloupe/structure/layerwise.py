@@ -1,0 +1,27 @@
+"""What measures of every layer have in common."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from netloupe.hierarchy import Hierarchy
+from netloupe.progress import Progress, within
+
+
+def layer_stages(hierarchy: Hierarchy, progress: Progress) -> Iterator[tuple[int, Progress]]:
+    """Each layer's number, with a part of `progress` in proportion to its size."""
+    done = np.cumsum([0, *(network.node_count + network.link_count for network in hierarchy.layers)])
+    for layer in range(len(hierarchy)):
+        yield layer, within(progress, float(done[layer] / done[-1]), float(done[layer + 1] / done[-1]))
+
+
+def stacked_by_layer(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """One long table, whose first column is the layer."""
+    return pd.concat(dict(enumerate(frames)), names=["layer"]).reset_index(0).reset_index(drop=True)
+
+
+def columns_by_layer(result: object, *names: str) -> pd.DataFrame:
+    """A row per layer, from attributes of `result`. One that is given per step has no value in the last."""
+    frame = pd.DataFrame({name: pd.Series(getattr(result, name)) for name in names})
+    return frame.rename_axis("layer").reset_index()

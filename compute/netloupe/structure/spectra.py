@@ -1,0 +1,175 @@
+"""Adjacency and Laplacian spectra, and the times and thresholds that follow from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, sparse
+
+from netloupe.arrays import Floats
+from netloupe.errors import Undefined
+from netloupe.hierarchy import Hierarchy
+from netloupe.network import NetworkLike, as_network
+from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
+from netloupe.seeds import random_stream
+from netloupe.structure.eigen import laplacian, laplacian_eigenpairs
+from netloupe.structure.layerwise import layer_stages, stacked_by_layer
+
+EXACT_UP_TO = 1_000
+SHARES = np.linspace(0, 1, 101)
+_LANCZOS_STEPS = 200
+_PROBED_ENTRIES = 20_000
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Spectrum(Result):
+    """`values[i]` has the share `SHARES[i]` of the eigenvalues below it. `error` is 0 where it is exact."""
+
+    values: Floats
+    error: Floats
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"share": SHARES, "eigenvalue": self.values, "error": self.error})
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Spectra(Result):
+    """Both spectra of one network. `connectivity` is λ₂, the Laplacian's least eigenvalue above 0."""
+
+    adjacency: Spectrum
+    laplacian: Spectrum
+    connectivity: float
+    mean_degree: float
+    left_out: tuple[str, ...]
+    seed: int
+
+    @property
+    def sampled(self) -> bool:
+        return bool(self.adjacency.error.any())
+
+    @property
+    def largest_adjacency(self) -> float:
+        return float(self.adjacency.values[-1])
+
+    @property
+    def largest_laplacian(self) -> float:
+        return float(self.laplacian.values[-1])
+
+    @property
+    def diffusion_time(self) -> float:
+        """1/λ₂, the time in which the slowest diffusion mode decays by e."""
+        return 1 / self.connectivity
+
+    @property
+    def synchronizability(self) -> float:
+        """λ₂/λ_N. The nearer to 1, the wider the range of couplings in which synchrony is stable."""
+        return self.connectivity / self.largest_laplacian
+
+    def to_frame(self) -> pd.DataFrame:
+        frames = [getattr(self, name).to_frame().assign(matrix=name) for name in ("adjacency", "laplacian")]
+        return pd.concat(frames, ignore_index=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LayerSpectra(Result):
+    """The spectra of each layer. `to_frame` gives the summaries, and `eigenvalues` the spectra."""
+
+    layers: tuple[Spectra, ...]
+
+    def __len__(self) -> int:
+        return len(self.layers)
+
+    def __getitem__(self, layer: int) -> Spectra:
+        return self.layers[layer]
+
+    def eigenvalues(self) -> pd.DataFrame:
+        return stacked_by_layer(spectra.to_frame() for spectra in self.layers)
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = (
+            "largest_adjacency",
+            "connectivity",
+            "largest_laplacian",
+            "diffusion_time",
+            "synchronizability",
+        )
+        table = {name: [getattr(spectra, name) for spectra in self.layers] for name in columns}
+        return pd.DataFrame({"layer": range(len(self))} | table)
+
+
+def network_spectra(graph: NetworkLike, *, seed: int = 0, progress: Progress = silent) -> Spectra:
+    """Percentiles of the eigenvalues of A and L = D − A, for the largest component, with every link as 1.
+
+    Up to 1,000 nodes they are exact. Past that, the extremes are still computed, and the percentiles between
+    are estimated, with their errors, by stochastic Lanczos quadrature.
+
+    Lin, Saad and Yang, "Approximating spectral densities of large matrices" (2016).
+    """
+    network = as_network(graph).core
+    if not network.link_count:
+        raise Undefined("The network has no links, so it has no spectrum.")
+    matrices = network.matrix(), laplacian(network.matrix())
+    if network.node_count <= EXACT_UP_TO:
+        progress(0, "Finding eigenvalues")
+        eigenvalues = [np.linalg.eigvalsh(matrix.toarray()) for matrix in matrices]
+        spectra = [Spectrum(values=np.quantile(each, SHARES), error=0 * SHARES) for each in eigenvalues]
+        connectivity = eigenvalues[1][1]
+    else:
+        spectra = [
+            _estimated(matrix, seed, within(progress, part / 3, (part + 1) / 3))
+            for part, matrix in enumerate(matrices)
+        ]
+        connectivity = laplacian_eigenpairs(network, 1, progress=within(progress, 2 / 3, 1)).values[0]
+    return Spectra(
+        adjacency=spectra[0],
+        # The lowest eigenvalue of a Laplacian is 0, whatever rounding and truncation leave.
+        laplacian=Spectrum(values=np.where(SHARES > 0, spectra[1].values, 0), error=spectra[1].error),
+        connectivity=float(connectivity),
+        mean_degree=network.mean_degree,
+        left_out=network.left_out,
+        seed=seed,
+    )
+
+
+def layer_spectra(hierarchy: Hierarchy, *, seed: int = 0, progress: Progress = silent) -> LayerSpectra:
+    """`network_spectra` of every layer."""
+    return LayerSpectra(
+        layers=tuple(
+            network_spectra(hierarchy[layer], seed=seed, progress=stage)
+            for layer, stage in layer_stages(hierarchy, progress)
+        )
+    )
+
+
+def _estimated(matrix: sparse.csr_array, seed: int, progress: Progress) -> Spectrum:
+    size = matrix.shape[0]
+    probes = max(2, _PROBED_ENTRIES // size)
+    percentiles, gaps = [], []
+    for probe in range(probes):
+        start = random_stream(seed, "spectrum", probe).standard_normal(size)
+        nodes, weights = _quadrature(matrix, start, within(progress, probe / probes, (probe + 1) / probes))
+        middles = np.cumsum(weights) - weights / 2
+        percentiles.append(np.r_[nodes[0], np.interp(SHARES[1:-1], middles, nodes), nodes[-1]])
+        # The true distribution crosses each step of the quadrature, which brackets a percentile.
+        step = np.searchsorted(np.cumsum(weights), SHARES[1:-1]).clip(max=len(nodes) - 1)
+        gaps.append(np.r_[0, (nodes[(step + 1).clip(max=len(nodes) - 1)] - nodes[(step - 1).clip(0)]) / 2, 0])
+    sampling = np.std(percentiles, axis=0, ddof=1) / np.sqrt(probes)
+    return Spectrum(values=np.mean(percentiles, axis=0), error=np.hypot(sampling, np.mean(gaps, axis=0)))
+
+
+def _quadrature(matrix: sparse.csr_array, start: Floats, progress: Progress) -> tuple[Floats, Floats]:
+    """Gauss nodes and weights of the spectrum as `start` sees it. Lost orthogonality doesn't harm them."""
+    previous, vector = np.zeros_like(start), start / np.linalg.norm(start)
+    diagonal, beside = [], [0.0]
+    for step in range(_LANCZOS_STEPS):
+        progress(step / _LANCZOS_STEPS, "Estimating the spectrum")
+        onward = matrix @ vector - beside[-1] * previous
+        diagonal.append(onward @ vector)
+        onward -= diagonal[-1] * vector
+        beside.append(float(np.linalg.norm(onward)))
+        if beside[-1] < 1e-9:
+            break
+        previous, vector = vector, onward / beside[-1]
+    nodes, vectors = linalg.eigh_tridiagonal(diagonal, beside[1:-1])
+    return nodes, vectors[0] ** 2

@@ -1,13 +1,42 @@
 """A network's coordinates in the S¹ model."""
 
+import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from netloupe.arrays import Floats, Indices
+from netloupe.errors import InputError
 from netloupe.network import Network
 from netloupe.result import Result
+
+Effort = Literal["standard", "thorough"]
+
+# Past these, powers of κ leave the range of floating-point numbers.
+LOWEST_BETA, HIGHEST_BETA = 0.1, 30.0
+
+
+def checked_beta(beta: float) -> float:
+    if not LOWEST_BETA <= beta <= HIGHEST_BETA:
+        raise InputError(f"β must be from {LOWEST_BETA:g} to {HIGHEST_BETA:g}, not {beta:g}.")
+    return float(beta)
+
+
+def on_circle(angles: Floats) -> Floats:
+    """The same angles in [0, 2π). The second pass is for tiny negative ones, which round up to 2π."""
+    return np.asarray(angles % math.tau % math.tau)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions:
+    """How `embed` was asked to fit. `beta` is None when it was inferred."""
+
+    seed: int = 0
+    beta: float | None = None
+    effort: Effort = "standard"
+    refined: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -15,6 +44,7 @@ class Embedding(Result):
     """Hidden degrees κ and angles θ in [0, 2π) on a circle of radius R, with the link law's β and μ.
 
     p = 1/(1 + χ^β). For β ≥ 1, χ = RΔθ/(μκκ′); for weak geometry, χ = RΔθ/(μκκ′)^(1/β).
+    `options` is None for coordinates that were read, generated or renormalized.
     """
 
     network: Network
@@ -23,13 +53,23 @@ class Embedding(Result):
     beta: float
     mu: float
     circle_radius: float
+    options: FitOptions | None = None
+
+    @property
+    def pull(self) -> Floats:
+        """Each node's w, such that a pair's odds of a link are χ^−β = ww′/(RΔθ)^β."""
+        return np.asarray((math.sqrt(self.mu) * self.kappa) ** max(1, self.beta))
 
     @property
     def disc_radius(self) -> Floats:
-        """r = R_H − 2 ln(κ/κ₀), with R_H raised if a radius would be negative."""
-        smallest = self.kappa.min()
-        depth = 2 * np.log(self.kappa / smallest)
-        rim = max(2 * np.log(2 * self.circle_radius / (self.mu * smallest**2)), depth.max())
+        """r = R_H − 2 ln(κ/κ₀), R_H = 2 ln(2R/(μκ₀²)), with R_H raised if a radius would be negative.
+
+        For weak geometry, μ and κ are first raised to 1/β. The disc then still has curvature −1, and p
+        still depends on hyperbolic distance alone. Mercator's radii there are β times these.
+        """
+        log_reach = np.log(self.pull) / self.beta
+        depth = 2 * (log_reach - log_reach.min())
+        rim = max(2 * math.log(2 * self.circle_radius) - 4 * log_reach.min(), depth.max())
         return np.asarray(rim - depth)
 
     def chi(self, first: Indices, second: Indices) -> Floats:

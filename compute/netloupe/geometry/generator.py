@@ -1,0 +1,137 @@
+"""Drawing networks from the S¹ model, in time near N + E."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from netloupe.arrays import Floats, Indices
+from netloupe.errors import InputError
+from netloupe.geometry.ensemble import UniformCircle
+from netloupe.geometry.model import Embedding, checked_beta
+from netloupe.kernels import kernel
+from netloupe.memory import require_memory
+from netloupe.network import Network
+from netloupe.progress import Progress, silent
+from netloupe.seeds import random_stream
+from netloupe.threads import map_threads
+
+_MOST_LINKS = 2**30 - 1
+_BYTES_PER_NODE, _BYTES_PER_LINK = 100, 70
+_NODES_PER_TASK = 50_000
+
+
+def generate_s1(
+    nodes: int,
+    *,
+    gamma: float = 2.5,
+    beta: float = 2.0,
+    degree: float = 10.0,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Embedding:
+    """A network drawn from the S¹ model, as `.network`, with its true coordinates.
+
+    Angles are uniform. Hidden degrees follow κ^−γ up to the natural cut-off κ₀N^(1/(γ−1)) and have mean
+    `degree`. μ is solved so that the expected mean degree is `degree` at this N. Nodes that draw no link
+    are kept. Serrano, Krioukov and Boguñá, Phys. Rev. Lett. 100, 078701 (2008).
+    """
+    beta = checked_beta(beta)
+    if nodes < 3:
+        raise InputError(f"The number of nodes must be 3 or more, not {nodes}.")
+    if not 1.5 <= gamma <= 100:
+        raise InputError(f"γ must be from 1.5 to 100, not {gamma:g}.")
+    if not 0 < degree < nodes - 1:
+        raise InputError(f"The mean degree must be above 0 and below {nodes - 1:,}, not {degree:g}.")
+    links = int(nodes * degree / 2)
+    require_memory(
+        nodes * _BYTES_PER_NODE + links * _BYTES_PER_LINK, task="Generating", size=nodes, unit="nodes"
+    )
+    if links > _MOST_LINKS:
+        raise InputError(f"A network can hold {_MOST_LINKS:,} links, and this one would have {links:,}.")
+    random = random_stream(seed, "s1 coordinates")
+    kappa = (1 - random.random(nodes) * (1 - 1 / nodes)) ** (1 / (1 - gamma))
+    kappa *= degree / kappa.mean()
+    unlinked = Embedding(
+        network=Network.from_links([], [], names=nodes),
+        kappa=kappa,
+        theta=random.random(nodes) * math.tau,
+        beta=beta,
+        mu=UniformCircle(nodes, beta).mu(kappa, degree),
+        circle_radius=nodes / math.tau,
+    )
+    return replace(unlinked, network=draw_network(unlinked, seed, progress=progress))
+
+
+def draw_network(embedding: Embedding, seed: int = 0, *, progress: Progress = silent) -> Network:
+    """The same nodes, each pair linked afresh with probability 1/(1 + χ^β)."""
+    order = np.argsort(embedding.theta, kind="stable").astype(np.int32)
+    position = embedding.theta[order] * embedding.circle_radius
+    pull = embedding.pull[order]
+    length = math.tau * embedding.circle_radius
+    band = np.log2(embedding.kappa[order] / embedding.kappa.min()).astype(np.int32)
+    bands = [np.flatnonzero(band == number) for number in np.unique(band)]
+    tasks = [
+        (number, first) for number in range(len(bands)) for first in range(0, len(order), _NODES_PER_TASK)
+    ]
+
+    def draw(task: tuple[int, int]) -> Indices:
+        members, first = bands[task[0]], task[1]
+        sources = np.arange(first, min(first + _NODES_PER_TASK, len(order)))
+        ends = _links_ahead(
+            sources,
+            np.searchsorted(members, sources, side="right"),
+            members,
+            position,
+            pull,
+            float(pull[members].max()),
+            length,
+            float(embedding.beta),
+            random_stream(seed, "s1 links", *task),
+        )
+        return order[ends]
+
+    drawn = []
+    for done, ends in enumerate(map_threads(draw, tasks), 1):
+        drawn.append(ends)
+        progress(done / len(tasks), "Drawing links")
+    ends = np.concatenate(drawn)
+    network = Network.from_links(ends[0::2], ends[1::2], names=embedding.network.names)
+    return replace(network, origin=embedding.network.origin)
+
+
+@kernel
+def _links_ahead(
+    sources: Indices,
+    next_member: Indices,
+    members: Indices,
+    position: Floats,
+    pull: Floats,
+    strongest: float,
+    length: float,
+    beta: float,
+    random: np.random.Generator,
+) -> Indices:
+    """Links from each source to one band's members in the half circle ahead, as alternating ends.
+
+    The band's strongest pull at the distance reached bounds p for every member further on. So the
+    members that would fail even that bound are skipped in one geometric draw.
+    """
+    ends = []
+    for number, source in enumerate(sources):
+        step, stop, bound = next_member[number], next_member[number] + len(members), 1.0
+        while step < stop:
+            wrapped = step >= len(members)
+            target = members[step - len(members) * wrapped]
+            distance = position[target] - position[source] + length * wrapped
+            # A pair exactly opposite belongs to the end that reaches the other without wrapping.
+            if distance > length / 2 or (wrapped and distance == length / 2):
+                break
+            cost = distance**beta / pull[source]
+            if random.random() * bound * (1 + cost / pull[target]) < 1:
+                ends.append(source)
+                ends.append(target)
+            bound = 1 / (1 + cost / strongest)
+            skipped = math.log(1 - random.random()) / math.log1p(-bound)
+            step += 1 + (int(skipped) if skipped < len(members) else len(members))
+    return np.array(ends)

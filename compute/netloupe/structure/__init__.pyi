@@ -10,3 +10,6 @@ from .curves import Curves as Curves
 from .curves import LayerCurves as LayerCurves
 from .curves import degree_curves as degree_curves
 from .curves import layer_curves as layer_curves
+from .eigen import laplacian_eigenpairs as laplacian_eigenpairs
+from .families import FAMILIES as FAMILIES
+from .families import generate_family as generate_family

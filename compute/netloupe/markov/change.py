@@ -1,0 +1,166 @@
+"""How fast a network's structure changes from one snapshot to the next."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from netloupe.arrays import Floats, Mask
+from netloupe.errors import InputError
+from netloupe.markov.distances import comparable_spectra, network_distance
+from netloupe.markov.spectra import Spectra, renyi_spectra
+from netloupe.network import Network, NetworkLike
+from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
+
+LEAST_STEPS = 5
+DEVIATIONS = 6
+TIMES_MEDIAN = 3
+# The median absolute deviation times this estimates a normal distribution's standard deviation.
+MAD_TO_DEVIATION = 1.4826
+ROUNDING = 1e-6
+RULE = (
+    f"A step is unusual if its rate is over {TIMES_MEDIAN} times the median and over {DEVIATIONS} robust "
+    f"deviations (1.4826 × the median absolute deviation) above it. That takes at least {LEAST_STEPS} steps."
+)
+CANDIDATES = 32
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Change(Result):
+    """Step i goes from snapshot i to i + 1. `errors` bound the sampling error of `distances`."""
+
+    spectra: tuple[Spectra, ...]
+    labels: tuple[str, ...]
+    times: Floats
+    distances: Floats
+    errors: Floats
+
+    @property
+    def rates(self) -> Floats:
+        return self.distances / np.diff(self.times)
+
+    @property
+    def threshold(self) -> float | None:
+        """The rate above which a step is unusual, by `RULE`. None if there are too few steps to tell."""
+        if len(self.rates) < LEAST_STEPS:
+            return None
+        median = np.median(self.rates)
+        deviation = MAD_TO_DEVIATION * np.median(np.abs(self.rates - median))
+        return float(max(TIMES_MEDIAN * median, median + DEVIATIONS * deviation))
+
+    @property
+    def unusual(self) -> Mask:
+        """A step that rounding or sampling could explain is never unusual."""
+        threshold = np.inf if self.threshold is None else self.threshold
+        return (self.rates > threshold) & (self.distances > self.errors + ROUNDING)
+
+    @property
+    def sharpest(self) -> int:
+        """The first step that is within a fifth of the highest rate: a burst's start and not its end."""
+        return int((self.rates >= 0.8 * self.rates.max()).argmax())
+
+    def to_frame(self) -> pd.DataFrame:
+        later = [spectra.network for spectra in self.spectra[1:]]
+        return pd.DataFrame(
+            {
+                "from": self.labels[:-1],
+                "to": self.labels[1:],
+                "nodes": [network.node_count for network in later],
+                "links": [network.link_count for network in later],
+                "distance": self.distances,
+                "error": self.errors,
+                "rate": self.rates,
+                "unusual": self.unusual,
+            }
+        )
+
+
+def change_over_time(
+    snapshots: Sequence[NetworkLike | Spectra],
+    *,
+    times: ArrayLike | None = None,
+    labels: Sequence[Hashable] | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Change:
+    """The `network_distance` between successive snapshots, per unit of time (Johnson and Campbell 2014).
+
+    `times` are rising numbers, 0, 1, 2, ... by default. Snapshots need not have the same nodes. Scaling all
+    weights alike is no change, and neither is renaming nodes.
+    """
+    count = len(snapshots)
+    if count < 2:
+        raise InputError(f"Change over time needs at least 2 snapshots, not {count}.")
+    moments = np.arange(count, dtype=np.float64) if times is None else np.asarray(times)
+    if moments.dtype.kind not in "iuf" or moments.shape != (count,) or not (np.diff(moments * 1.0) > 0).all():
+        raise InputError(f"The times must be {count} rising numbers, one for each snapshot.")
+    if labels is not None and len(labels) != count:
+        raise InputError(f"There are {len(labels)} labels for {count} snapshots.")
+    spectra = comparable_spectra(snapshots, seed, within(progress, 0, 0.95))
+    steps = []
+    for step in range(count - 1):
+        progress(0.95 + 0.05 * step / count, "Comparing snapshots")
+        steps.append(network_distance(spectra[step], spectra[step + 1]))
+    return Change(
+        spectra=tuple(spectra),
+        labels=tuple(f"{moment:.12g}" for moment in moments) if labels is None else tuple(map(str, labels)),
+        times=moments.astype(np.float64),
+        distances=np.array([step.total for step in steps]),
+        errors=np.array([step.error for step in steps]),
+    )
+
+
+def changed_nodes(
+    change: Change, step: int | None = None, count: int = 10, *, progress: Progress = silent
+) -> pd.DataFrame:
+    """The nodes whose own entropies changed most in a step, by default the `sharpest`.
+
+    A node's change is Σ |ΔS| over orders, columns and rows; where it is absent, its entropies are 0, as if it
+    had no links. If the spectra are sampled, only the 32 nodes whose number of links changed most are tried.
+    """
+    step = change.sharpest if step is None else step
+    if not 0 <= step < len(change.distances):
+        raise InputError(f"There is no step {step}: the steps are 0 to {len(change.distances) - 1}.")
+    pair = change.spectra[step : step + 2]
+    names = pair[0].network.names.union(pair[1].network.names, sort=False)
+    links = np.array([_link_counts(spectra.network).reindex(names, fill_value=0) for spectra in pair])
+    if pair[0].sampled or pair[1].sampled:
+        tried = np.argsort(-np.abs(links[1] - links[0]), kind="stable")[: max(CANDIDATES, count)]
+        names, links = names[tried], links[:, tried]
+    before, after = (
+        _entropies_of(names, spectra, within(progress, place / 2, (place + 1) / 2))
+        for place, spectra in enumerate(pair)
+    )
+    frame = pd.DataFrame(
+        {
+            "node": names,
+            "change": np.abs(after - before).sum(axis=0),
+            "links_before": links[0],
+            "links_after": links[1],
+        }
+    )
+    return frame[frame["change"] > ROUNDING].nlargest(count, "change").reset_index(drop=True)
+
+
+def _link_counts(network: Network) -> pd.Series:
+    incoming = np.bincount(network.indices, minlength=network.node_count) if network.directed else 0
+    return pd.Series(network.degree + incoming, network.names)
+
+
+def _entropies_of(names: pd.Index, spectra: Spectra, progress: Progress) -> Floats:
+    network = spectra.network
+    present = names[names.isin(network.names)]
+    if spectra.sampled and len(present):
+        spectra = renyi_spectra(
+            network,
+            spectra.orders,
+            time=spectra.time,
+            balanced=spectra.balanced,
+            sample=present,
+            progress=progress,
+        )
+    places = network.names[spectra.nodes].get_indexer(names)
+    return np.where(places >= 0, np.vstack([spectra.columns, spectra.rows])[:, places], 0.0)

@@ -1,0 +1,105 @@
+"""The Markov matrix, and probability spreading from chosen nodes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Floats, Indices
+from netloupe.errors import InputError
+from netloupe.markov.exponential import Exponential
+from netloupe.markov.generator import Side, markov_generator
+from netloupe.memory import require_memory
+from netloupe.network import Network, NetworkLike
+from netloupe.progress import Progress, silent
+from netloupe.result import Result
+
+COLUMNS_AT_ONCE = 32
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Diffusion(Result):
+    """Where probability that started evenly on `sources` is at `time`.
+
+    With a number of degrees of `separation`, `time` is at most `time_cap`.
+    """
+
+    network: Network
+    sources: Indices
+    probability: Floats
+    time: float
+    time_cap: float
+    separation: int | None
+    side: Side
+    balanced: bool
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame({"node": self.network.names, "probability": self.probability})
+        return frame.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
+
+
+def markov_diffusion(
+    graph: NetworkLike,
+    source: Hashable | list[Hashable],
+    *,
+    time: float = 1.0,
+    separation: int | None = None,
+    side: Side = "columns",
+    balanced: bool = False,
+    direction: bool = True,
+    weights: bool = True,
+    progress: Progress = silent,
+) -> Diffusion:
+    """p(a) = exp(aL) p(0), from the node named `source` or evenly from a list of names.
+
+    The options are those of `markov_matrix`.
+    """
+    generator = markov_generator(graph, side=side, balanced=balanced, direction=direction, weights=weights)
+    names = source if isinstance(source, list) else [source]
+    sources = np.unique([generator.network.position(name) for name in names]).astype(np.int32)
+    if not len(sources):
+        raise InputError("Name at least one node to start from.")
+    exponential = Exponential(generator, time, separation)
+    start = np.zeros((generator.node_count, 1))
+    start[sources] = 1 / len(sources)
+    spread = exponential.apply(start, lambda fraction: progress(fraction, "Spreading probability"))
+    return Diffusion(
+        network=generator.network,
+        sources=sources,
+        probability=spread[:, 0],
+        time=exponential.time,
+        time_cap=generator.time_cap,
+        separation=separation,
+        side=side,
+        balanced=balanced,
+    )
+
+
+def markov_matrix(
+    graph: NetworkLike,
+    *,
+    time: float = 1.0,
+    separation: int | None = None,
+    side: Side = "columns",
+    balanced: bool = False,
+    direction: bool = True,
+    weights: bool = True,
+    progress: Progress = silent,
+) -> Floats:
+    """The dense M = exp(aL) for a = `time` (Johnson and Campbell 2014). Its columns are distributions.
+
+    `separation` keeps only that many powers of L, so probability moves at most that many links. The cut
+    series has negative entries unless a·max|Lᵢᵢ| ≤ 1, so `time` is then capped at the generator's
+    `time_cap`. The other options are those of `markov_generator`.
+    """
+    generator = markov_generator(graph, side=side, balanced=balanced, direction=direction, weights=weights)
+    count = generator.node_count
+    require_memory(8.0 * count**2, task="A dense Markov matrix", size=count, unit="nodes", power=2)
+    exponential = Exponential(generator, time, separation)
+    matrix = np.empty((count, count))
+    for first in range(0, count, COLUMNS_AT_ONCE):
+        progress(first / count, "Computing the Markov matrix")
+        nodes = np.arange(first, min(first + COLUMNS_AT_ONCE, count), dtype=np.int32)
+        matrix[:, nodes] = exponential.of_nodes(nodes)
+    return matrix

@@ -1,0 +1,187 @@
+"""The Markov matrix M = exp(aL), applied to blocks of columns without ever being formed."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import islice
+
+import numpy as np
+from scipy import linalg, special
+
+from netloupe.arrays import Floats, Indices
+from netloupe.errors import InputError, TooLarge
+from netloupe.markov.generator import Generator
+from netloupe.markov.krylov import orthogonalise
+from netloupe.markov.recurrence import Recurrence, add_multiple
+
+MOST_TERMS = 2_000_000
+MOST_SEPARATION = 100
+# Past this many terms a Krylov space is tried first: it spends one step on a huge hub, not thousands.
+KRYLOV_FROM_TERMS = 400
+KRYLOV_STEPS = 40
+# A term this large has cost three digits to cancellation.
+LARGEST_TERM = 1e3
+
+Tick = Callable[[float], None]
+
+
+def _no_tick(fraction: float) -> None:
+    """Report nothing."""
+
+
+class Exponential:
+    """exp(aL) to within `tolerance`, or its Taylor series cut after `separation` powers of L.
+
+    A cut series is a Markov matrix only while a·max|Lᵢᵢ| ≤ 1, so `time` is capped there. `positive` adds
+    only non-negative terms, which is slower but keeps the smallest entries accurate.
+    """
+
+    def __init__(
+        self,
+        generator: Generator,
+        time: float,
+        separation: int | None = None,
+        *,
+        tolerance: float = 1e-13,
+        positive: bool = False,
+    ) -> None:
+        if not 0 <= time < np.inf:
+            raise InputError(f"The time a must be 0 or more, not {time}.")
+        if separation is not None and not 1 <= separation <= MOST_SEPARATION:
+            raise InputError(f"Degrees of separation run from 1 to {MOST_SEPARATION}, not {separation}.")
+        self.generator, self.separation = generator, separation
+        self.tolerance, self.positive = tolerance, positive
+        self.time = float(time if separation is None else min(time, generator.time_cap))
+        self.jumps = self.time / generator.time_cap
+        if self.jumps > MOST_TERMS:
+            limit = MOST_TERMS * generator.time_cap
+            raise TooLarge(f"The time a = {time:g} is too long for this network; the limit is {limit:.3g}.")
+        self._recurrence = Recurrence(
+            generator.local.T.tocsr(), np.ones(generator.node_count), generator.background
+        )
+
+    def of_nodes(self, nodes: Indices, tick: Tick = _no_tick) -> Floats:
+        """These columns of M."""
+        start = np.zeros((self.generator.node_count, len(nodes)))
+        start[nodes, np.arange(len(nodes))] = 1
+        return self.apply(start, tick)
+
+    def apply(self, start: Floats, tick: Tick = _no_tick) -> Floats:
+        """M times `start`, whose columns are probability distributions."""
+        if self.jumps == 0:
+            return start
+        result = None
+        if self.separation is not None:
+            result = self._taylor(start, self.separation, tick)
+        elif not self.positive:
+            if self._chebyshev_terms > KRYLOV_FROM_TERMS:
+                result = self._krylov(start, tick)
+            if result is None:
+                result = self._chebyshev(start, tick)
+        if result is None:
+            result = self._uniformized(start, tick)
+        np.maximum(result, 0, out=result)
+        result /= result.sum(axis=0)
+        return result
+
+    @cached_property
+    def _radius(self) -> float:
+        """A bound on |λ|: Gershgorin's, after scaling each node by its rate."""
+        rates, flow = self.generator.rates, self.generator.flow
+        if self.generator.balanced:
+            return 2.0
+        onward = np.divide(flow @ rates, rates, out=np.zeros_like(rates), where=rates > 0)
+        return float(min(2 * rates.max(), (rates + onward).max()))
+
+    @cached_property
+    def _chebyshev_weights(self) -> Floats:
+        """exp(z(x − 1)) = Σ weights[k] Tₖ(x), far enough for terms that grow on a directed network."""
+        z = self.time * self._radius / 2
+        weights: Floats = 2 * special.ive(np.arange(60 + int(20 * np.sqrt(z))), z)
+        weights[0] /= 2
+        return weights
+
+    @cached_property
+    def _chebyshev_terms(self) -> int:
+        return _terms_needed(self._chebyshev_weights, self.tolerance)
+
+    def _chebyshev(self, start: Floats, tick: Tick) -> Floats | None:
+        """About √(a·max|Lᵢᵢ|) terms. None if fast circulating flows make the terms too large to add."""
+        weights, needed = self._chebyshev_weights, self._chebyshev_terms
+        total = weights[0] * start
+        for order, term in enumerate(self._chebyshev_series(start, total), 1):
+            tick(min(order / needed, 1))
+            if not self.generator.network.directed:
+                if order + 1 >= needed:
+                    return total
+            elif order % 4 == 0:
+                size = weights[order] * max(term.max(), -term.min())
+                if size > LARGEST_TERM:
+                    return None
+                if order >= needed and size < self.tolerance:
+                    return total
+        return None
+
+    def _chebyshev_series(self, start: Floats, total: Floats) -> Iterator[Floats]:
+        """Yield Tₖ(I + 2L/radius) `start` for k = 1, 2, ..., adding each to `total` with its weight."""
+        current, previous = start.copy(), np.zeros_like(start)
+        for order, weight in islice(enumerate(self._chebyshev_weights), 1, None):
+            double = 1.0 if order == 1 else 2.0
+            self._recurrence.step(current, previous, double * 2 / self._radius, double, -1.0)
+            add_multiple(total, weight, previous)
+            current, previous = previous, current
+            yield current
+
+    def _uniformized(self, start: Floats, tick: Tick) -> Floats:
+        """A Poisson number of steps of the Markov matrix I + L/max|Lᵢᵢ|: no term is negative."""
+        steps = np.arange(150 + int(self.jumps + 30 * np.sqrt(self.jumps)))
+        weights = np.exp(special.xlogy(steps, self.jumps) - self.jumps - special.gammaln(steps + 1))
+        weights = weights[: _terms_needed(weights, self.tolerance)]
+        current, spare, total = start.copy(), np.zeros_like(start), weights[0] * start
+        for step in range(1, len(weights)):
+            tick(step / len(weights))
+            self._recurrence.step(current, spare, self.generator.time_cap, 1.0)
+            add_multiple(total, weights[step], spare)
+            current, spare = spare, current
+        return total
+
+    def _taylor(self, start: Floats, powers: int, tick: Tick) -> Floats:
+        current, spare, total = start.copy(), np.zeros_like(start), start.copy()
+        for power in range(1, powers + 1):
+            tick(power / powers)
+            self._recurrence.step(current, spare, self.time / power)
+            total += spare
+            current, spare = spare, current
+        return total
+
+    def _krylov(self, start: Floats, tick: Tick) -> Floats | None:
+        result = np.empty_like(start)
+        for column in range(start.shape[1]):
+            moved = self._arnoldi(start[:, column], partial(tick, column / start.shape[1]))
+            if moved is None:
+                return None
+            result[:, column] = moved
+        return result
+
+    def _arnoldi(self, start: Floats, pause: Callable[[], None]) -> Floats | None:
+        """From a small Krylov space, with Saad's (1992) error estimate. None if the space is too small."""
+        length = np.linalg.norm(start)
+        basis = np.empty((KRYLOV_STEPS + 1, len(start)))
+        basis[0] = start / length
+        projected = np.zeros((KRYLOV_STEPS + 1, KRYLOV_STEPS + 1))
+        for size in range(1, KRYLOV_STEPS + 1):
+            pause()
+            fresh = self._recurrence.matrix @ basis[size - 1] + self.generator.background @ basis[size - 1]
+            projected[:size, size - 1] = orthogonalise(fresh, basis[:size])
+            projected[size, size - 1] = remainder = np.linalg.norm(fresh)
+            with np.errstate(over="ignore", invalid="ignore"):
+                weights = length * linalg.expm(self.time * projected[: size + 1, : size + 1])[:, 0]
+            if abs(weights[size]) < max(self.tolerance, 1e-15 * self.jumps):
+                moved: Floats = weights[:size] @ basis[:size]
+                # An estimate that is small only because the probability was lost is no answer.
+                return moved if abs(moved.sum() - 1) < 1e-6 else None
+            basis[size] = fresh / remainder
+        return None
+
+
+def _terms_needed(weights: Floats, tolerance: float) -> int:
+    return max(2, int((np.cumsum(weights[::-1]) > tolerance).sum()))

@@ -1,0 +1,134 @@
+"""The leading invariant subspace of any real operator, by Stewart's (2001) Krylov-Schur iteration."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from netloupe.arrays import Array, Floats
+from netloupe.memory import require_memory
+from netloupe.progress import Progress
+from netloupe.seeds import random_stream
+
+MESSAGE = "Finding the slow modes"
+MOST_STEPS = 6_000
+# Large networks get fewer steps, so that giving up takes minutes and not hours.
+MOST_STEPS_TIMES_NODES = 1e9
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The eigenvalues of `apply` with the highest `score` lead. `slack` is each one's allowed residual."""
+
+    apply: Callable[[Floats], Floats]
+    score: Callable[[Array], Floats]
+    slack: Callable[[Array], Floats]
+
+
+def orthogonalise(vector: Floats, basis: Floats) -> Floats:
+    """Remove the rows of `basis` from `vector`, in place, and return how much of each it held."""
+    length = np.linalg.norm(vector)
+    overlaps: Floats = basis @ vector
+    vector -= overlaps @ basis
+    if np.linalg.norm(vector) < 0.5 * length:
+        again = basis @ vector
+        vector -= again @ basis
+        overlaps += again
+    return overlaps
+
+
+def leading_subspace(problem: Problem, known: Floats, count: int, progress: Progress) -> Floats:
+    """Orthonormal rows that span `known`, an invariant subspace, and the `count` leading directions beyond it.
+
+    There are fewer if the rest did not settle, and there may be more. One Krylov space holds a single copy
+    of a repeated eigenvalue, so the search starts afresh until it finds nothing that leads.
+    """
+    size = known.shape[1]
+    budget = int(np.clip(MOST_STEPS_TIMES_NODES / size, 600, MOST_STEPS))
+    found, scores, steps = _search(problem, known, count, -np.inf, budget, progress)
+    bar_place = min(count, len(scores)) - 1
+    while len(found):
+        known = np.vstack([known, found])
+        bar = np.sort(scores)[::-1][bar_place]
+        found, more, _ = _search(
+            problem, known, 1, bar, budget, lambda _, *rest: progress(1, *rest), steps // 2
+        )
+        scores = np.r_[scores, more]
+    return known
+
+
+def _search(
+    problem: Problem,
+    known: Floats,
+    count: int,
+    bar: float,
+    budget: int,
+    progress: Progress,
+    patience: int = 0,
+) -> tuple[Floats, Floats, int]:
+    """Settled directions beyond `known` that score above `bar`, their scores, and the steps taken.
+
+    After `patience` steps without a sign of one, there is taken to be none.
+    """
+    fixed, size = known.shape
+    width = min(max(3 * count, 40), size - fixed - 1)
+    require_memory(16.0 * size * (fixed + width), task=MESSAGE, size=size, unit="nodes")
+    random = random_stream(0, "krylov", fixed)
+    space = np.vstack([known, np.empty((width + 1, size))])
+    basis, projected = space[fixed:], np.zeros((width + 1, width))
+    basis[0] = _fresh(random, known)
+    kept, steps, done = 0, 0, 0.0
+    while True:
+        for column in range(kept, width):
+            progress(max(done, steps / budget), MESSAGE)
+            earlier = space[: fixed + column + 1]
+            vector = problem.apply(basis[column])
+            before = np.linalg.norm(vector)
+            projected[: column + 1, column] = orthogonalise(vector, earlier)[fixed:]
+            length = np.linalg.norm(vector)
+            exhausted = length <= 1e-13 * before
+            projected[column + 1, column] = 0 if exhausted else length
+            basis[column + 1] = _fresh(random, earlier) if exhausted else vector / length
+        steps += width - kept
+        triangle, rotation, values = _sorted_schur(projected[:width], problem.score)
+        coupling = projected[width] @ rotation
+        scores, slack = problem.score(values), problem.slack(values)
+        leading = _whole_pairs(triangle, int((scores[:count] > bar + slack[:count]).sum()), 1)
+        ready = _whole_pairs(triangle, int(np.logical_and.accumulate(np.abs(coupling) <= slack).sum()), -1)
+        if ready >= leading > 0 or steps >= budget or (not leading and (ready or steps >= patience)):
+            ready = min(ready, leading)
+            return rotation[:, :ready].T @ basis[:width], scores[:ready], steps
+        done = max(done, min(ready / count, 1))
+        kept = _whole_pairs(triangle, (width + count) // 2, -1)
+        basis[:kept], basis[kept] = rotation[:, :kept].T @ basis[:width], basis[width]
+        projected[:] = 0
+        projected[:kept, :kept], projected[kept, :kept] = triangle[:kept, :kept], coupling[:kept]
+
+
+def _fresh(random: np.random.Generator, basis: Floats) -> Floats:
+    vector = random.standard_normal(basis.shape[1])
+    orthogonalise(vector, basis)
+    return vector / np.linalg.norm(vector)
+
+
+def _whole_pairs(triangle: Floats, count: int, direction: int) -> int:
+    """`count`, moved by one if it would split a complex pair's block."""
+    return count + direction if 0 < count < len(triangle) and triangle[count, count - 1] else count
+
+
+def _sorted_schur(matrix: Floats, score: Callable[[Array], Floats]) -> tuple[Floats, Floats, Array]:
+    """The real Schur form with its eigenvalues by falling score, its rotation, and those eigenvalues."""
+    triangle, rotation = linalg.schur(matrix)
+    place = 0
+    while place < len(matrix):
+        best = _whole_pairs(triangle, place + int(score(_schur_values(triangle)[place:]).argmax()), -1)
+        triangle, rotation, _ = linalg.lapack.dtrexc(triangle, rotation, best + 1, place + 1)
+        place = _whole_pairs(triangle, place + 1, 1)
+    return triangle, rotation, _schur_values(triangle)
+
+
+def _schur_values(triangle: Floats) -> Array:
+    spin = np.sqrt(np.abs(triangle.diagonal(1) * triangle.diagonal(-1)))
+    values: Array = triangle.diagonal() + 1j * (np.r_[spin, 0] - np.r_[0, spin])
+    return values

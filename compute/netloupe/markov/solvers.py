@@ -1,0 +1,205 @@
+"""Choosing and running the eigensolver that suits a generator.
+
+Everything here is about Q = Lᵀ, whose eigenvectors are the left eigenvectors of L.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from netloupe.arrays import Array, Floats
+from netloupe.errors import NotConverged
+from netloupe.markov.filtering import filtered_eigenpairs
+from netloupe.markov.generator import Generator
+from netloupe.markov.krylov import MESSAGE, Problem, leading_subspace
+from netloupe.markov.recurrence import Recurrence
+from netloupe.memory import require_memory
+from netloupe.progress import Progress
+from netloupe.structure.eigen import laplacian_eigenpairs
+
+DENSE_NODES = 500
+FACTORISED_NODES = 5_000
+MESH_DEPTH = 60
+FINE_NODES = 10_000
+
+Eigenpairs = tuple[Array, Array]
+
+
+def tolerance_for(generator: Generator) -> float:
+    """The residual |Qv − λv| allowed for a unit vector."""
+    return 1e-8 if generator.node_count <= FINE_NODES else 1e-5
+
+
+def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
+    """The eigenvalues with the largest real part, in that order, and their vectors as columns.
+
+    There may be more than `count`, and there are fewer if the rest did not settle.
+    """
+    size = generator.node_count
+    equilibria = _equilibria(generator, count, progress)
+    zeros = equilibria.shape[1]
+    if zeros >= count:
+        return np.zeros(zeros), equilibria
+    if size <= max(DENSE_NODES, 8 * count):
+        values, vectors = _dense(generator)
+    elif generator.network.directed:
+        factorise = _is_mesh(generator) or (not generator.balanced and size <= FACTORISED_NODES)
+        problem = _inverted(generator) if factorise else _direct(generator)
+        values, vectors = _by_krylov(generator, problem, equilibria, count, progress)
+    elif not generator.balanced:
+        decays, vectors = laplacian_eigenpairs(
+            generator.network, count - zeros, tolerance=1e-6, progress=progress
+        )
+        scale = generator.rates.sum() / generator.network.matrix().sum()
+        return np.r_[np.zeros(zeros), -scale * decays], np.hstack([equilibria, vectors])
+    elif _is_mesh(generator):
+        values, vectors = _by_krylov(generator, _inverted(generator), equilibria, count, progress)
+    else:
+        values, vectors = _by_filtering(generator, count, progress)
+    values[:zeros], vectors[:, :zeros] = 0, equilibria
+    return values, vectors
+
+
+def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
+    """Modes of the eigenvalue 0, at most `count`. There is one for each set of nodes that probability never
+    leaves, largest first: each node's chance of ending there."""
+    if generator.balanced:
+        return np.ones((generator.node_count, 1))
+    flow = generator.flow
+    parts, part = sparse.csgraph.connected_components(flow, connection="strong")
+    sources = np.repeat(part, np.diff(flow.indptr))
+    leaks = np.bincount(sources[sources != part[flow.indices]], minlength=parts) > 0
+    inflow = np.bincount(part[flow.indices], flow.data, parts)
+    first_node = np.unique(part, return_index=True)[1]
+    closed = np.lexsort((first_node, -inflow, -np.bincount(part), leaks))[: min(count, (~leaks).sum())]
+    chances = (part[:, None] == closed).astype(np.float64)
+    passing = np.flatnonzero(leaks[part])
+    if len(passing):
+        jumps = sparse.diags_array(1 / generator.rates[passing]) @ flow[passing]
+        system = sparse.eye_array(len(passing)) - jumps[:, passing]
+        direct = len(passing) <= FACTORISED_NODES or _is_mesh(generator)
+        chances[passing] = np.clip(_solved(system, jumps @ chances, direct, progress), 0, 1)
+    return chances
+
+
+def _solved(system: sparse.csr_array, right: Floats, direct: bool, progress: Progress) -> Floats:
+    if direct:
+        return _factorised(system)(right)
+    solution = np.empty_like(right)
+    for column in range(right.shape[1]):
+        solution[:, column], failed = sparse.linalg.gcrotmk(
+            system, right[:, column], rtol=1e-10, maxiter=300, m=10, callback=lambda _: progress(0, MESSAGE)
+        )
+        if failed:
+            raise NotConverged("The eigensolver did not converge: probability reaches the sinks too slowly.")
+    return solution
+
+
+def _factorised(matrix: sparse.csr_array) -> Callable[[Floats], Floats]:
+    """A solver for a diagonally dominant matrix, which needs no pivoting."""
+    size = matrix.shape[0]
+    require_memory(300.0 * matrix.nnz, task=MESSAGE, size=size, unit="nodes")
+    factors = sparse.linalg.splu(
+        matrix.tocsc(),
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        relax=1,
+        options={"SymmetricMode": True},
+    )
+    solve: Callable[[Floats], Floats] = factors.solve
+    return solve
+
+
+def _is_mesh(generator: Generator) -> bool:
+    """Long and thin, like a ring, a lattice or a road map. The slow eigenvalues of these crowd together,
+    which defeats polynomial methods, but their matrices factorise with little fill."""
+    network = generator.network
+    part = network.components
+    starts = np.unique(part, return_index=True)[1]
+    depth = sparse.csgraph.dijkstra(
+        generator.flow, directed=False, indices=starts, unweighted=True, min_only=True
+    )
+    widest = np.bincount(depth[part == np.bincount(part).argmax()].astype(int)).max()
+    narrow = np.bincount(depth[np.bincount(part)[part] > DENSE_NODES].astype(int), minlength=1).max()
+    return bool(depth.max() >= MESH_DEPTH and max(widest, narrow) <= 6 * np.sqrt(network.node_count))
+
+
+def _root_mass(generator: Generator) -> Floats:
+    """With y = √mass · v, an undirected network's problem is symmetric."""
+    return np.ones(generator.node_count) if generator.network.directed else np.sqrt(generator.mass)
+
+
+def _dense(generator: Generator) -> Eigenpairs:
+    root = _root_mass(generator)
+    matrix = generator.toarray().T * root[:, None] / root
+    values, vectors = np.linalg.eig(matrix) if generator.network.directed else np.linalg.eigh(matrix)
+    return _slowest_first(values, vectors / root[:, None])
+
+
+def _by_filtering(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
+    root, matrix = _root_mass(generator), generator.local.copy()
+    matrix.data *= np.repeat(root, np.diff(matrix.indptr)) / root[matrix.indices]
+    operator = Recurrence(matrix, generator.background * root, 1 / root, threaded=True)
+    equilibrium = root / np.linalg.norm(root)
+    values, vectors = filtered_eigenpairs(operator, equilibrium, count, tolerance_for(generator), progress)
+    return _slowest_first(values, vectors / root[:, None])
+
+
+def _direct(generator: Generator) -> Problem:
+    tolerance = tolerance_for(generator) * (1 if generator.balanced else 1e-2)
+
+    def apply(vector: Floats) -> Floats:
+        # Adding the identity leaves less of the previous vector to cancel.
+        return generator.drift(vector) + vector
+
+    return Problem(apply, np.real, lambda values: np.full(len(values), tolerance))
+
+
+def _inverted(generator: Generator) -> Problem:
+    """(σ − Q)⁻¹, for a shift σ just above every eigenvalue but 0. Its largest eigenvalues are the nearest."""
+    size, root = generator.node_count, _root_mass(generator)
+    floor = size * generator.background.min()
+    shift = 1e-9 + 1e-7 * floor - floor
+    solve = _factorised(shift * sparse.eye_array(size) - generator.local)
+    # Sherman and Morrison's formula adds the background.
+    response = solve(generator.background)
+    response /= 1 - response.sum()
+
+    def apply(vector: Floats) -> Floats:
+        solution = solve(vector / root)
+        return root * (solution + response * solution.sum())
+
+    return Problem(apply, np.abs, lambda values: 1e-9 * np.abs(values))
+
+
+def _by_krylov(
+    generator: Generator, problem: Problem, equilibria: Floats, count: int, progress: Progress
+) -> Eigenpairs:
+    root = _root_mass(generator)[:, None]
+    known = np.linalg.qr(root * equilibria)[0].T
+    basis = leading_subspace(problem, known, count - len(known), progress).T
+    projected = basis.T @ (root * generator.drift(basis / root))
+    values, rotation = np.linalg.eig(projected) if generator.network.directed else np.linalg.eigh(projected)
+    values, rotation = _slowest_first(values, rotation)
+    trusted = min(count, _well_conditioned(rotation, len(known)))
+    rotation = np.ascontiguousarray(rotation[:, :trusted])
+    # Seen as pairs of real columns, a complex product needs no complex copy of the basis.
+    vectors = (basis @ rotation.view(np.float64)).view(rotation.dtype)
+    vectors /= root
+    return values[:trusted], vectors
+
+
+def _well_conditioned(rotation: Array, least: int) -> int:
+    """How many leading vectors are clearly independent. Along a one-way chain they are not, and a small
+    residual then says nothing about an eigenvalue."""
+    independent = np.abs(np.linalg.qr(rotation, mode="r").diagonal()) > 1e-6
+    independent[:least] = True
+    return len(independent) if independent.all() else max(least, int(independent.argmin()) - 1)
+
+
+def _slowest_first(values: Array, vectors: Array) -> Eigenpairs:
+    """Sorted by decay. Of a complex pair, the one with positive frequency comes first, and its partner next."""
+    partner = np.arange(len(values)) - (values.imag < 0)
+    order = np.lexsort((-values.imag, partner, np.abs(values.imag).round(9), -values.real.round(12)))
+    return values[order], vectors[:, order]

@@ -18,9 +18,9 @@ from netloupe.structure.block_solvers import Operator, block_lanczos, lobpcg
 from netloupe.structure.multigrid import Multigrid
 
 DENSE_NODES = 250
-# A sparse factorisation fills in with the number of independent cycles, so both are limited.
 FACTORISED_NODES = 20_000
-FACTORISED_CYCLES = 8_000
+FACTORISED_CYCLES = 2_500
+FACTORISED_FLOPS = 6e8
 
 
 class Eigenpairs(NamedTuple):
@@ -86,7 +86,7 @@ def laplacian_eigenpairs(
     else:
         deflate = _null_space_remover(components, root)
         found = None
-        if size <= FACTORISED_NODES and network.link_count - size <= FACTORISED_CYCLES:
+        if _factorises_cheaply(network):
             found = _by_factorisation(matrix, count, deflate, size - zeros, tolerance, progress)
         values, vectors = found or _by_multigrid(network, matrix, root, count, deflate, tolerance, progress)
     return Eigenpairs(values, _with_fixed_signs(vectors / root[:, None]))
@@ -107,6 +107,18 @@ def _extreme_eigenpairs(
     else:
         values, vectors = lobpcg(multiply, size, count, tolerance=tolerance, progress=progress)
     return Eigenpairs(values[:count], _with_fixed_signs(vectors[:, :count]))
+
+
+def _factorises_cheaply(network: Network) -> bool:
+    """Little fills in if there are few independent cycles, or if some order gives a narrow band."""
+    if network.node_count > FACTORISED_NODES:
+        return False
+    if network.link_count - network.node_count <= FACTORISED_CYCLES:
+        return True
+    place = np.argsort(sparse.csgraph.reverse_cuthill_mckee(network.matrix(), symmetric_mode=True))
+    linked = np.flatnonzero(network.degree)
+    band = place[linked] - np.minimum.reduceat(place[network.indices], network.indptr[linked])
+    return bool(np.sum(np.maximum(band, 0.0) ** 2) <= FACTORISED_FLOPS)
 
 
 def _by_factorisation(

@@ -1,0 +1,169 @@
+"""The two entropies of one network, each divided by that of random networks of the same size."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Floats
+from netloupe.entropy.prediction import Predictor, check_predictor, link_ranks, why_unranked
+from netloupe.entropy.szip import count_bits
+from netloupe.errors import InputError
+from netloupe.memory import require_memory
+from netloupe.network import Network, NetworkLike, as_network
+from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
+from netloupe.seeds import derived_seed, random_stream
+from netloupe.structure.families import random_network
+from netloupe.threads import map_threads
+
+Order = Literal["relabelled", "file"]
+
+RELABELLINGS, REFERENCES = 16, 10
+# Past this many links the draws differ by under 0.001 in L*, and fewer are made.
+MANY_LINKS, FEWER_RELABELLINGS, FEWER_REFERENCES = 250_000, 4, 2
+THREADED_LINKS = 20_000
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CompressionEntropy(Result):
+    """The SZIP length in bits under each order of the nodes, and of each random network."""
+
+    lengths: Floats
+    random_lengths: Floats
+    order: Order
+    seed: int
+
+    @property
+    def bits(self) -> float:
+        return float(self.lengths.mean())
+
+    @property
+    def undefined(self) -> str | None:
+        if self.random_lengths.any():
+            return None
+        return "Random networks of this size need no bits, so there is nothing to compare with."
+
+    @property
+    def normalised(self) -> float:
+        """L*, which can exceed 1."""
+        return math.nan if self.undefined else self.bits / float(self.random_lengths.mean())
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of L* over the orders."""
+        if self.undefined:
+            return math.nan
+        return float(self.lengths.std(ddof=min(1, len(self.lengths) - 1)) / self.random_lengths.mean())
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame([{"normalised": self.normalised, "spread": self.spread, "bits": self.bits}])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PredictionEntropy(Result):
+    """H in bits, from the share of hidden links in each bin of rank. NaN if `undefined` gives a reason.
+
+    `error` is the standard error of `bits` when the ranks are `sampled`.
+    """
+
+    predictor: Predictor
+    seed: int
+    histogram: Floats
+    bits: float = math.nan
+    random_bits: float = math.nan
+    sampled: bool = False
+    error: float = 0.0
+    undefined: str | None = None
+
+    @property
+    def normalised(self) -> float:
+        """H*."""
+        return self.bits / self.random_bits if self.random_bits else math.nan
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame([{"normalised": self.normalised, "bits": self.bits, "error": self.error}])
+
+
+def compression_entropy(
+    graph: NetworkLike, *, order: Order = "relabelled", seed: int = 0, progress: Progress = silent
+) -> CompressionEntropy:
+    """L* = L/⟨L of G(n, m)⟩, where L is the length of the SZIP code.
+
+    L depends on the order of the nodes. It is the mean over 16 random orders, or with `order="file"` the
+    value for the order given.
+    """
+    network = as_network(graph).simple
+    check_order(order)
+    links = network.link_count
+    require_memory(120 * (links + network.node_count), task="Compression", size=links)
+    orders, references = (
+        (FEWER_RELABELLINGS, FEWER_REFERENCES) if links > MANY_LINKS else (RELABELLINGS, REFERENCES)
+    )
+    states = (
+        [0] if order == "file" else (random_stream(seed, "szip").integers(2**62, size=orders) + 1).tolist()
+    )
+    lengths: list[float] = []
+
+    def length(draw: int) -> float:
+        def report(fraction: float) -> None:
+            progress(len(lengths) / (len(states) + references), "Compressing")
+
+        if draw < len(states):
+            return count_bits(network, states[draw], report).length
+        report(0)
+        return count_bits(_random_like(network, seed, draw - len(states)), 0, report).length
+
+    for value in (map_threads if links > THREADED_LINKS else map)(length, range(len(states) + references)):
+        lengths.append(value)
+    own, random = np.split(np.array(lengths), [len(states)])
+    return CompressionEntropy(lengths=own, random_lengths=random, order=order, seed=seed)
+
+
+def prediction_entropy(
+    graph: NetworkLike, predictor: Predictor = "adamic_adar", *, seed: int = 0, progress: Progress = silent
+) -> PredictionEntropy:
+    """H* = H/⟨H of G(n, m)⟩, where H is the entropy of the leave-one-out ranks; see `link_ranks`."""
+    network = as_network(graph).simple
+    check_predictor(predictor)
+    result = partial(PredictionEntropy, predictor=predictor, seed=seed)
+    if reason := why_unranked(network):
+        return result(histogram=np.empty(0), undefined=reason)
+    ranks = link_ranks(network, predictor, seed=derived_seed(seed, "ranks"), progress=progress)
+    if random_ranks_are_uniform(network.node_count, network.link_count):
+        random_bits = math.log2(network.node_count // 2)
+    else:
+        random_bits = random_prediction_bits(network, predictor, seed, within(progress, 1, 1))
+    return result(
+        histogram=ranks.histogram,
+        bits=ranks.entropy,
+        random_bits=random_bits,
+        sampled=ranks.sampled,
+        error=ranks.error,
+    )
+
+
+def random_ranks_are_uniform(nodes: int, links: int) -> bool:
+    """Whether H of G(n, m) is within 1% of log₂(N//2).
+
+    A link hidden from G(n, m) is like any unlinked pair, so its rank is uniform. H falls short only by the
+    noise of a finite histogram, which matters in small networks and in nearly complete ones.
+    """
+    return nodes >= 128 and math.comb(nodes, 2) - links >= 8 * nodes
+
+
+def random_prediction_bits(network: Network, predictor: Predictor, seed: int, progress: Progress) -> float:
+    draws = (_random_like(network, seed, draw) for draw in range(REFERENCES))
+    return float(np.mean([link_ranks(draw, predictor, progress=progress).entropy for draw in draws]))
+
+
+def check_order(order: str) -> None:
+    if order not in ("relabelled", "file"):
+        raise InputError(f"The order of the nodes must be 'relabelled' or 'file', not {order!r}.")
+
+
+def _random_like(network: Network, seed: int, draw: int) -> Network:
+    return random_network(network.node_count, network.link_count, random_stream(seed, "reference", draw))

@@ -9,7 +9,7 @@ from netloupe.arrays import Floats
 from netloupe.errors import Undefined
 from netloupe.geometry.link_laws import Congruency, congruency
 from netloupe.geometry.model import Embedding
-from netloupe.geometry.pair_histogram import log_chi
+from netloupe.geometry.pair_histogram import log_chi, log_reach
 from netloupe.geometry.renormalization import Shell, angular_rank
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
@@ -107,14 +107,12 @@ def partition_function(
 def _inside_blocks(embedding: Embedding, r: int, progress: Progress) -> Floats:
     order = np.argsort(angular_rank(embedding.theta)).astype(np.int32)
     place_in_block = np.arange(len(order)) % r
+    reach = log_reach(embedding)
     sums = np.zeros(2)
     for gap in range(1, r):
         progress(1, "Summing the pairs inside blocks")
         places = np.flatnonzero(place_in_block[:-gap] + gap < r)
         first, second = order[places], order[places + gap]
-        reach = max(1, 1 / embedding.beta) * np.log(
-            embedding.mu * embedding.kappa[first] * embedding.kappa[second]
-        )
-        distances = np.stack([log_chi(embedding, first, second), np.log(gap) - reach])
+        distances = np.stack([log_chi(embedding, first, second), np.log(gap) - reach[first] - reach[second]])
         sums += np.logaddexp(0, -embedding.beta * distances).sum(axis=1)
     return sums

@@ -33,7 +33,7 @@ class PairHistogram:
 
 def log_chi(embedding: Embedding, first: Indices, second: Indices) -> Floats:
     """ln χ of the given pairs, with the same floor on the arc as the histogram has."""
-    reach = _log_reach(embedding)
+    reach = log_reach(embedding)
     angle = np.pi - np.abs(np.pi - np.abs(embedding.theta[first] - embedding.theta[second]))
     arc = np.maximum(embedding.circle_radius * angle, SHORTEST_ARC)
     return np.asarray(np.log(arc) - reach[first] - reach[second])
@@ -49,7 +49,7 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
     Nodes are split into octaves of κ. Each node walks outward along its own band and the lower ones: one
     node at a time while a link is likely, then in growing strides, where one node stands for its stride.
     """
-    reach = _log_reach(embedding)
+    reach = log_reach(embedding)
     band = ((reach - reach.min()) / np.log(2)).astype(np.int64)
     order = np.lexsort((embedding.theta, band))
     starts = np.concatenate([[0], np.cumsum(np.bincount(band))])
@@ -68,9 +68,9 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
     return PairHistogram(totals[0], totals[1])
 
 
-def _log_reach(embedding: Embedding) -> Floats:
+def log_reach(embedding: Embedding) -> Floats:
     """Each node's share of the denominator of χ: ln χ = ln(arc) − reach − reach′."""
-    return np.asarray(max(1, 1 / embedding.beta) * np.log(embedding.kappa * np.sqrt(embedding.mu)))
+    return np.asarray(np.log(embedding.pull) / embedding.beta)
 
 
 @kernel

@@ -31,7 +31,7 @@ def phase_name(gamma: float, beta: float) -> str:
     """Such as "phase I, γ-dominated". Phase I flows to a complete graph, and phase II to a ring."""
     nu = predicted_nu(gamma, beta)
     parts = [
-        "phase I" if nu > 0 else "phase II" if nu < 0 else "the line between phases I and II",
+        "phase I" if nu > 0 else "phase II" if nu < 0 else "neither phase (ν = 0)",
         "γ-dominated" if gamma - 1 < beta else "β-dominated",
     ]
     if np.isfinite(gamma) and (gamma - 1) / 2 > beta:
@@ -39,10 +39,11 @@ def phase_name(gamma: float, beta: float) -> str:
     return ", ".join(parts)
 
 
-def flow_exponent(values: ArrayLike, r: int) -> float:
-    """The least-squares exponent x in value ∝ r^(x·layer)."""
+def flow_exponent(values: ArrayLike, r: int) -> Floats:
+    """The least-squares exponent x in value ∝ r^(x·layer). Layers run along the first axis."""
     logs = np.log(values)
-    return float(np.polyfit(np.arange(len(logs)), logs, 1)[0] / np.log(r))
+    layer = np.arange(len(logs)) - (len(logs) - 1) / 2
+    return np.asarray(np.tensordot(layer, logs, 1) / (layer @ layer * np.log(r)))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -69,11 +70,11 @@ class DegreeFlow(Result):
 
     @property
     def measured_nu(self) -> float:
-        return flow_exponent(self.mean_degree[: self.fitted_layers], self.r)
+        return float(flow_exponent(self.mean_degree[: self.fitted_layers], self.r))
 
     @property
     def finite_size_nu(self) -> float:
-        return flow_exponent(self.expected_mean_degree[: self.fitted_layers], self.r)
+        return float(flow_exponent(self.expected_mean_degree[: self.fitted_layers], self.r))
 
     @property
     def predicted_nu(self) -> float:
@@ -82,6 +83,11 @@ class DegreeFlow(Result):
     @property
     def phase(self) -> str:
         return phase_name(self.gamma, self.beta)
+
+    @property
+    def phase_sentence(self) -> str:
+        tail = f"γ = {self.gamma:.2f}" if self.power_law.gamma else "no heavy tail (γ = ∞)"
+        return f"With {tail} and β = {self.beta:.2f}, the network lies in {self.phase}."
 
     @property
     def sentence(self) -> str:

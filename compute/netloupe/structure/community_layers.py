@@ -21,7 +21,7 @@ from netloupe.structure.layerwise import columns_by_layer, layer_stages
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CommunityFlow(Result):
-    """Each layer's Louvain partition: its modularity there, and what it gives when carried back to layer 0."""
+    """Each layer's Louvain partition: its modularity there, and its scores when carried back to layer 0."""
 
     communities: tuple[int, ...]
     modularity: Floats

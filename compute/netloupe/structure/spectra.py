@@ -83,6 +83,15 @@ class LayerSpectra(Result):
     def __getitem__(self, layer: int) -> Spectra:
         return self.layers[layer]
 
+    @property
+    def sentence(self) -> str:
+        first, last = self.layers[0], self.layers[-1]
+        return (
+            f"From layer 0 to {len(self) - 1}, the diffusion time goes from {first.diffusion_time:.3g} to "
+            f"{last.diffusion_time:.3g}, and synchronizability from {first.synchronizability:.2g} to "
+            f"{last.synchronizability:.2g}."
+        )
+
     def eigenvalues(self) -> pd.DataFrame:
         return stacked_by_layer(spectra.to_frame() for spectra in self.layers)
 

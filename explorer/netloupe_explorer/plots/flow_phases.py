@@ -1,0 +1,115 @@
+"""The (γ, β) plane: the predicted phases, and maps measured on generated networks."""
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Array
+from netloupe.geometry.phase_grid import PhaseMaps, Quantity
+from netloupe.geometry.phases import DegreeFlow, predicted_nu
+from netloupe_explorer.plots.chart import Area, Axis, Boxes, Chart, Labels, Line, Mark, Points
+from netloupe_explorer.plots.palette import BLUE, INK, MUTED, ORANGE, PINK, RED, Scale
+
+GAMMA_RANGE = (1.5, 5.0)
+BETA_RANGE = (0.5, 4.5)
+MAP_TITLES: dict[Quantity, str] = {
+    "mean_degree": "Mean degree",
+    "largest_adjacency": "Largest adjacency eigenvalue",
+    "connectivity": "Laplacian λ₂",
+    "largest_laplacian": "Largest Laplacian eigenvalue",
+    "diffusion_time": "Diffusion time",
+    "synchronizability": "Synchronizability",
+}
+
+
+def phase_chart(flow: DegreeFlow) -> Chart:
+    """Phases I and II, region III, the line between the γ- and β-dominated parts, and this network."""
+    (left, right), (bottom, top) = GAMMA_RANGE, BETA_RANGE
+    gamma, beta = np.clip(flow.gamma, left + 0.07, right - 0.07), np.clip(flow.beta, bottom + 0.1, top - 0.1)
+    hover = {
+        "γ": [flow.gamma],
+        "β": [flow.beta],
+        "Predicted ν": [flow.predicted_nu],
+        "Measured ν": [flow.measured_nu],
+    }
+    beyond = "" if (gamma, beta) == (flow.gamma, flow.beta) else " (beyond the edge)"
+    marks: list[Mark] = [
+        Area(
+            [left, right, right, 3, 3, left],
+            [bottom, bottom, 2, 2, top, top],
+            colour=ORANGE,
+            label="I: to a complete graph",
+        ),
+        Area([3, right, right, 3], [2, 2, top, top], colour=BLUE, label="II: to a ring"),
+        Area(
+            [2 * bottom + 1, right, right],
+            [bottom, bottom, (right - 1) / 2],
+            colour=PINK,
+            alpha=0.35,
+            label="III: loses its power law",
+        ),
+        Line([3, 3, right], [top, 2, 2], colour=INK, width=1.5),
+        Line([left, right], [left - 1, right - 1], colour=MUTED, dash="dashed", width=1.5),
+        Labels([2.2, 3.45, 4.5], [3.3, 3.3, 1.0], ["I", "II", "III"]),
+        Labels([3.0, 4.3], [4.15, 2.3], ["γ-dominated", "β-dominated"], colour=MUTED),
+        Points(
+            [gamma], [beta], colour=RED, marker="star", size=18, hover=hover, label=f"This network{beyond}"
+        ),
+    ]
+    row = {"gamma": flow.gamma, "beta": flow.beta, "predicted_nu": flow.predicted_nu, "phase": flow.phase}
+    return Chart(
+        title="Phase diagram",
+        sentence=f"{flow.power_law.sentence} {flow.phase_sentence}",
+        x=Axis("Degree exponent γ", range=GAMMA_RANGE),
+        y=Axis("Inverse temperature β", range=BETA_RANGE),
+        marks=marks,
+        table=pd.DataFrame([row]),
+    )
+
+
+def map_chart(maps: PhaseMaps, quantity: Quantity, layer: int | None = None) -> Chart:
+    """How fast a quantity flows at each (γ, β); or, given a `layer`, its value there."""
+    gamma, beta = (grid.ravel() for grid in np.meshgrid(maps.gammas, maps.betas))
+    if layer is None:
+        values = maps.exponent(quantity).ravel()
+        scale = Scale.centred("Exponent x", values)
+        sentence = _agreement(values, predicted_nu(gamma, beta))
+    else:
+        values = np.log10(maps.at_layer(quantity, layer).ravel())
+        scale = Scale.spanning("log₁₀", values)
+        sentence = maps.sentence
+    known = np.isfinite(values)
+    wide, tall = (np.diff(side).min() / 2 if len(side) > 1 else 0.25 for side in (maps.gammas, maps.betas))
+    columns = {"γ": gamma, "β": beta, "Exponent": maps.exponent(quantity).ravel()} | {
+        f"Layer {each}": maps.at_layer(quantity, each).ravel() for each in range(maps.values.shape[2])
+    }
+    x, y = gamma[known], beta[known]
+    across, up = (gamma.min() - wide, gamma.max() + wide), (beta.min() - tall, beta.max() + tall)
+    marks = [
+        Boxes(
+            x - wide,
+            x + wide,
+            y - tall,
+            y + tall,
+            colour=scale.colours(values[known]),
+            hover={name: column[known] for name, column in columns.items()},
+        ),
+        # The cells are the same colours in both themes, so the line on them is too.
+        Line([3, 3, across[1]], [up[1], 2, 2], colour="#777777", dash="dashed", label="ν = 0"),
+    ]
+    return Chart(
+        title=f"{MAP_TITLES[quantity]} over (γ, β)" + ("" if layer is None else f", layer {layer}"),
+        sentence=sentence,
+        x=Axis("Degree exponent γ", range=across),
+        y=Axis("Inverse temperature β", range=up),
+        marks=marks,
+        table=maps.to_frame(),
+        scales=[scale],
+    )
+
+
+def _agreement(exponents: Array, nu: Array) -> str:
+    known = exponents[np.isfinite(exponents)]
+    span = f"It flows as 2^(x·layer), with x from {known.min():.2f} to {known.max():.2f}."
+    if len(known) < len(exponents) or np.ptp(nu) == 0:
+        return span
+    return f"{span} The correlation of x with the predicted ν is {np.corrcoef(exponents, nu)[0, 1]:.2f}."

@@ -1,0 +1,176 @@
+"""The Flow tab: what changes, and what stays, from layer to layer."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import panel as pn
+import panel_material_ui as pmui
+import param
+
+from netloupe.geometry.generator import generate_s1
+from netloupe.progress import Progress
+from netloupe.study import Study
+from netloupe_explorer.plots import flow as charts
+from netloupe_explorer.plots.chart import Chart
+from netloupe_explorer.plots.flow_phases import BETA_RANGE, GAMMA_RANGE, MAP_TITLES, map_chart, phase_chart
+from netloupe_explorer.views.base import View, controls, grid, stack
+
+GENERATED_NODES = 2_000
+_HEIGHT = 322
+
+# Each card's title, its step in `Study`, its chart and its guide.
+_CARDS: list[tuple[str, str, Callable[[Any], Chart], str]] = [
+    (
+        "Mean degree",
+        "degree_flow",
+        charts.mean_degree_chart,
+        "Each step multiplies the mean degree by r^ν. At infinite size ν = max(2/(γ − 1), 2/β) − 1, at most "
+        "1. The model's line is 2Σp/N over this network's own coordinates. Every line falls in the end, "
+        "when a layer runs out of nodes to link to.",
+    ),
+    (
+        "Mean clustering",
+        "degree_flow",
+        charts.mean_clustering_chart,
+        "The mean of c = 2T/(k(k − 1)) over nodes with two links or more. In the S¹ model it depends on β, "
+        "which renormalization keeps, so it stays flat until the layer is nearly complete. A random graph "
+        "would follow the dashed line.",
+    ),
+    (
+        "Phase diagram",
+        "degree_flow",
+        phase_chart,
+        "In phase I (ν > 0) the layers grow denser, and in phase II (ν < 0) they thin to a ring. Above the "
+        "dashed line β = γ − 1, γ sets ν; below it, β does. In region III, (γ − 1)/2 > β, the degrees lose "
+        f"their power law. Click anywhere to open a generated network of {GENERATED_NODES:,} nodes there.",
+    ),
+    (
+        "Communities",
+        "community_flow",
+        charts.community_chart,
+        "Louvain's method splits each layer. Q = Σ(e − a²) is the modularity of that split, on the layer "
+        "itself and induced on the original nodes. NMI = 2I/(H + H′) compares the induced split with the "
+        "original's own: 1 means the same.",
+    ),
+    (
+        "Surviving links",
+        "link_lengths",
+        charts.link_length_chart,
+        "A link survives while its ends are in different supernodes. This is the angle Δθ that the survivors "
+        "span in layer 0. It grows because the flow absorbs the short links and keeps the long ones.",
+    ),
+    (
+        "Partition function",
+        "partition_function",
+        charts.partition_chart,
+        "ln Z = Σ ln(1 + χ^−β) over all pairs. A step integrates out the pairs inside blocks; with evenly "
+        "spaced nodes and r = 2 that part is (N/2) ln ζ. The remainder, ln Z − inside − ln Z′, is the error "
+        "of the first-order equations.",
+    ),
+    (
+        "Adjacency spectrum",
+        "spectra",
+        charts.adjacency_chart,
+        "The share of the adjacency matrix's eigenvalues below λ, one line per layer, with λ divided by "
+        "√⟨k⟩. Layers of over 1,000 nodes are estimated, and the band shows the error.",
+    ),
+    (
+        "Laplacian spectrum",
+        "spectra",
+        charts.laplacian_chart,
+        "The share of the eigenvalues of L = D − A below λ, one line per layer, with λ divided by ⟨k⟩. Small "
+        "ones are slow modes of diffusion, and the largest belong to hubs.",
+    ),
+    (
+        "Diffusion and synchrony",
+        "spectra",
+        charts.dynamics_chart,
+        "1/λ₂ is the time that diffusion takes to even out. λ₂/λmax is near 1 when coupled oscillators stay "
+        "in step over a wide range of couplings. Both come from the Laplacian of each layer.",
+    ),
+]
+_MAP_GUIDE = (
+    "Each cell is a generated S¹ network, renormalized three times by 2. Its colour is the exponent x in "
+    "quantity ∝ 2^(x·layer), or the quantity itself at one layer. For the mean degree, x is ν. Click a cell "
+    "to open a network with its γ and β."
+)
+
+
+class FlowView(View):
+    tab, key = "Flow", "flow"
+
+    mapped = param.Selector(
+        default="diffusion_time",
+        objects={title: quantity for quantity, title in MAP_TITLES.items() if quantity != "mean_degree"},
+        label="Map over (γ, β)",
+    )
+    shown = param.Selector(
+        default=-1,
+        objects={"Flow exponent": -1} | {f"Layer {layer}": layer for layer in range(4)},
+        label="Colour by",
+    )
+
+    def layout(self) -> pn.viewable.Viewable:
+        self._generating = self.state.task()
+        self.by_layer = [
+            self.card(title, guide, height=_HEIGHT, on_click=self.generate if chart is phase_chart else None)
+            for title, _, chart, guide in _CARDS
+        ]
+        self.maps = [
+            self.card(f"{title} over (γ, β)", _MAP_GUIDE, height=360, on_click=self.generate)
+            for title in ("Mean degree", "Spectra")
+        ]
+        choices = controls(
+            pmui.Select.from_param(self.param.mapped, size="small", width=280),
+            pmui.Select.from_param(self.param.shown, size="small", width=170),
+        )
+        return stack(grid(*self.by_layer, columns=3), choices, grid(*self.maps))
+
+    def refresh(self) -> None:
+        study = self.state.study
+        for card, (_, step, chart, _) in zip(self.by_layer, _CARDS, strict=True):
+            # The maps are below the fold, so they wait for this network's own slowest numbers.
+            then = self._load_maps if card is self.by_layer[-1] else None
+            card.load(partial(_chart_of, study, step, chart), study, then=then)
+        if self.by_layer[-1].content is not None:
+            self._load_maps()
+
+    def script(self) -> list[str]:
+        steps = dict.fromkeys([*(step for _, step, _, _ in _CARDS), "phase_maps"])
+        return [f"print(study.{step}().to_frame())" for step in steps]
+
+    def generate(self, gamma: float, beta: float) -> None:
+        """Open an S¹ network with this γ and β, on its true coordinates."""
+        gamma, beta = (
+            round(float(np.clip(gamma, *GAMMA_RANGE)), 2),
+            round(float(np.clip(beta, *BETA_RANGE)), 2),
+        )
+        state, settings = self.state, self.state.study.settings
+        title = f"S¹ model, γ = {gamma:g}, β = {beta:g}"
+
+        def work(progress: Progress) -> Study:
+            model = generate_s1(
+                GENERATED_NODES, gamma=gamma, beta=beta, seed=settings.seed, progress=progress
+            )
+            return Study(model.network, coordinates=model, seed=settings.seed, r=settings.r)
+
+        state.notify(f"Generating: {title}.")
+        self._generating.start(work, lambda study: state.open(study, title=title), state.notify)
+
+    def _load_maps(self) -> None:
+        study, layer = self.state.study, None if self.shown < 0 else self.shown
+        for card, quantity in zip(self.maps, ("mean_degree", self.mapped), strict=True):
+            chart = partial(map_chart, quantity=quantity, layer=layer)
+            card.load(
+                partial(_chart_of, study, "phase_maps", chart),
+                study.settings.seed,
+                quantity,
+                layer,
+                preview=chart,
+            )
+
+
+def _chart_of(study: Study, step: str, chart: Callable[[Any], Chart], progress: Progress) -> Chart:
+    return chart(getattr(study, step)(progress=progress))

@@ -1,0 +1,90 @@
+"""A sheet of delimited text or of a workbook as links, in whichever layout it has."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from netloupe.errors import InputError
+from netloupe.io.edge_lists import declarations, looks_like_sif, read_edge_list, read_lists
+from netloupe.io.links import Account, Links
+from netloupe.io.matrices import looks_like_matrix, read_matrix
+from netloupe.io.node_tables import looks_like_node_table, nodes_only
+from netloupe.io.options import ReadOptions
+from netloupe.io.rows import Sheet, split_text
+from netloupe.io.tables import Table, find_table
+from netloupe.progress import Progress
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 14
+_LAYOUT_OF_SUFFIX = {".sif": "sif", ".adjlist": "lists"}
+
+
+def with_layout_of(suffix: str, options: ReadOptions) -> ReadOptions:
+    return replace(options, layout=options.layout or _LAYOUT_OF_SUFFIX.get(suffix))
+
+
+def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progress) -> Sheet:
+    separator = options.separator
+    if options.layout == "sif" and separator is None:
+        separator = "\t" if "\t" in text else " "
+    if re.search(r"[ \t,]\{('.*)?\}$", text[:5000], re.MULTILINE):
+        text = _with_plain_weights(text)
+    sheet = split_text(text, separator, comments=options.comments, progress=progress)
+    return replace(sheet, encoding=encoding)
+
+
+def _with_plain_weights(text: str) -> str:
+    """networkx ends each line with a dict of the link's data. Only the weight in it matters."""
+    if "'weight':" not in text:
+        return re.sub(r"(?m)[ \t,]\{('.*)?\}$", "", text)
+    text = re.sub(r"(?m)(?<=[ \t,])\{.*?'weight': (?:np\.\w+\()?([^,})]+).*\}$", r"\1", text)
+    return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}$", "1", text)
+
+
+def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Links:
+    table = find_table(sheet, options, expect_header=options.layout == "nodes")
+    layout = options.layout or ("links" if timed else _layout(table, options))
+    account = Account(layout=layout, encoding=sheet.encoding, separator=sheet.separator)
+    if layout == "links":
+        links = read_edge_list(table, options, account, timed=timed)
+    elif layout == "nodes":
+        links = nodes_only(table, options, account)
+    elif layout in ("sif", "lists"):
+        links = read_lists(table, account, first_target=2 if layout == "sif" else 1)
+    else:
+        links = read_matrix(table, options, account)
+    if timed and links.times is None:
+        raise InputError("Only a list of links can have a time column.")
+    _complete(account, table)
+    return links
+
+
+def _layout(table: Table, options: ReadOptions) -> str:
+    chosen = (options.source_column, options.target_column, options.time)
+    if any(column is not None for column in chosen) or declarations(table).directed is not None:
+        return "links"
+    if looks_like_matrix(table, options):
+        return "matrix"
+    if looks_like_node_table(table):
+        return "nodes"
+    return "sif" if looks_like_sif(table) else "links"
+
+
+def _complete(account: Account, table: Table) -> None:
+    width = min(len(account.columns), PREVIEW_COLUMNS)
+    rows = table.head[:PREVIEW_ROWS]
+    account.preview = tuple(tuple([*row, *[""] * width][:width]) for row in rows)
+    account.preview_lines = tuple(table.rows.lines[: len(rows)].tolist())
+    account.header_line, account.rows = table.header_line, len(table.rows)
+    account.notes += table.notes
+    comments = np.array([line for line in table.sheet.comments if line != table.header_line], int)
+    skipped = {"comments": comments, **table.skipped}
+    account.skipped = {reason: lines.astype(int) for reason, lines in skipped.items() if len(lines)}
+    listed_as_links = [
+        text for text in table.sheet.comments.values() if re.match(r"[#%]\w+[,;\t ][#%]\w", text)
+    ]
+    if listed_as_links:
+        account.notes.append(
+            f"Comment lines that look like links between names that start with # or %: "
+            f"{len(listed_as_links):,}. Turn the comments option off to read them."
+        )

@@ -1,0 +1,70 @@
+"""Telling a file's format from its content, since names mislead."""
+
+import re
+from collections.abc import Iterable
+
+from netloupe.errors import InputError
+from netloupe.io.gml import GML_START
+from netloupe.io.matrix_files import BANNER
+from netloupe.io.sources import Upload, archive_members
+
+TITLES = {
+    "table": "delimited text",
+    "excel": "workbook",
+    "graphml": "GraphML",
+    "gexf": "GEXF",
+    "gml": "GML",
+    "pajek": "Pajek",
+    "mtx": "Matrix Market",
+    "json": "JSON",
+    "mat": "MATLAB",
+    "npz": "NumPy",
+}
+
+
+def binary_format(file: Upload) -> str | None:
+    """One of `TITLES`, or "archive"; None for text."""
+    data = file.data
+    if (members := archive_members(file)) is not None:
+        return _archive_format(members)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return "excel"
+    if re.match(rb"MATLAB \d\.\d MAT-file", data) or (file.suffix == ".mat" and b"\0" in data[:4]):
+        return "mat"
+    if data.startswith(b"\x93NUMPY"):
+        return "npz"
+    if re.match(rb"\x80[\2-\5]", data):
+        raise InputError("The file is a Python pickle, which is never loaded. Save the network as GraphML.")
+    return None
+
+
+def _archive_format(members: Iterable[str]) -> str:
+    names = set(members)
+    if names & {"xl/workbook.xml", "xl/workbook.bin"} or {"mimetype", "content.xml"} <= names:
+        return "excel"
+    return "npz" if names and all(name.endswith(".npy") for name in names) else "archive"
+
+
+def text_format(text: str, suffix: str) -> str:
+    start = text[:20_000].lstrip()
+    if (not start and text.isspace()) or not text:
+        raise InputError("The file is empty.")
+    if start.startswith("<"):
+        if root := re.search(r"<(?:\w+:)?(graphml|gexf)[\s>]", start):
+            return root[1]
+        if re.match(r"(?i)<(\?xml|!doctype|!--|html|svg)", start):
+            kind = "a web page" if "<html" in start.lower() else "XML, but neither GraphML nor GEXF"
+            raise InputError(f"The file is {kind}, so it is not a network.")
+    if re.match(r'\{\s*["}]|\[\s*(\{|\[|\]\s*$)', start) or suffix in (".json", ".cyjs"):
+        return "json"
+    if BANNER.match(start):
+        return "mtx"
+    if re.search(r"(?im)^[ \t]*\*vertices\s+\d", start):
+        return "pajek"
+    if GML_START.search(start) and (suffix == ".gml" or re.search(r"\b(node|edge)\s*\[", start)):
+        return "gml"
+    if start.startswith("version https://git-lfs"):
+        raise InputError("The file is a Git LFS pointer, not the network itself. Fetch it with git lfs pull.")
+    if re.match(r"(?i)(strict\s+)?(di)?graph\b[^\n{]*\s*\{|dl\s+n\s*=|nodedef>", start):
+        raise InputError("Graphviz, UCINET and GDF files are not read. Save the network as GraphML or CSV.")
+    return "table"

@@ -1,0 +1,231 @@
+"""Adjacency and two-mode matrices: telling them from edge lists, and their links."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from netloupe.arrays import Array
+from netloupe.errors import InputError
+from netloupe.io import vocabulary
+from netloupe.io.edge_lists import set_weights
+from netloupe.io.limits import check_limit
+from netloupe.io.links import Account, Links, index_names, numbered, two_modes
+from netloupe.io.options import Ambiguous, ReadOptions, option_name, shown
+from netloupe.io.rows import as_mask, is_number, matches, texts
+from netloupe.io.tables import Table
+from netloupe.io.values import MISSING, parse_numbers, unescaped
+
+_NO_LINK = r"0|-+|–|—|\."
+_TICK = r"[xX✓✔]|[Tt]rue|TRUE|[Yy]es"
+_NO_TICK = r"[Ff]alse|FALSE|[Nn]o"
+
+
+def _is_entry(cell: str) -> bool:
+    return is_number(cell) or bool(re.fullmatch(MISSING, cell) or re.fullmatch(f"{_TICK}|{_NO_TICK}", cell))
+
+
+def _is_zero(cell: str) -> bool:
+    return re.fullmatch(rf"|{_NO_LINK}|{_NO_TICK}|-?0[.,]0*([eE][+-]?0+)?", cell) is not None
+
+
+def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
+    head, header, count = table.head, table.header, len(table.rows)
+    if header and vocabulary.named_ends(header):
+        return False
+    entries = [cell for row in head for cell in row[1:]]
+    width = max(len(header or ()), *map(len, head))
+    if width < 3 or sum(map(_is_entry, entries)) < 0.9 * len(entries):
+        return False
+    labels = [row[0] for row in head]
+    distinct = len(set(labels)) == len(labels)
+    if header is None:
+        if _repeats_first_column(table) and options.header is None:
+            table.take_header()
+            return True
+        if all(map(_is_entry, labels)):
+            return _unlabelled_is_matrix(head, count, width)
+        return distinct and (width == count + 1 or _sparse(head, width) or not table.holds_numbers(1))
+    if len(set(labels) & set(header)) * 2 > len(labels) and width >= count:
+        return True
+    if vocabulary.paired_ends(header[:3]) and width < 6 and header[0] and not _sparse(head, width):
+        return False
+    if all(map(_is_entry, labels)) and header[0]:
+        return (
+            width == count
+            and not vocabulary.weight_column(header)
+            and _unlabelled_is_matrix(head, count, width)
+        )
+    if not header[0]:
+        # pandas and R write an edge list with row numbers under an empty name.
+        numbered_rows = all(label.isdecimal() for label in labels)
+        return distinct and not (numbered_rows and width <= 4 and not _sparse(head, width))
+    return distinct and vocabulary.plain(header[0]) != "id" and _sparse(head, width)
+
+
+def _repeats_first_column(table: Table) -> bool:
+    """Whether the first row lists the labels of the rows below, as numbers or words."""
+    labels = [row[0] for row in table.head[1:]]
+    first = table.head[0]
+    fits = len(first) - (len(table.rows) - 1) in (0, 1) and len(set(labels)) == len(labels) > 2
+    return fits and first[len(first) - len(table.rows) + 1 :][: len(labels)] == labels
+
+
+def _sparse(head: list[list[str]], width: int) -> bool:
+    zeros = sum(sum(map(_is_zero, row[1:])) + width - len(row) for row in head)
+    first_zeros = sum(len(row) < 2 or _is_zero(row[1]) for row in head)
+    return zeros >= 0.2 * len(head) * (width - 1) and first_zeros > 0 and (width > 3 or first_zeros > 1)
+
+
+def _unlabelled_is_matrix(head: list[list[str]], count: int, width: int) -> bool:
+    ends = [[*row, "", ""][:2] for row in head]
+    if count == width:
+        diagonal = {[*row, *[""] * width][position] for position, row in enumerate(head)}
+        if count > 4 or all(map(_is_zero, diagonal)) or any(map(_is_zero, (row[-1] for row in head))):
+            return True
+    if [len(row) for row in head] in (list(range(1, len(head) + 1)),):
+        return True
+    if {cell.rstrip("0").rstrip(".,") for row in head for cell in row} <= {"", "1"}:
+        return True
+    fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for pair in ends for cell in pair)
+    loops = sum(_is_zero(first) and _is_zero(second) for first, second in ends)
+    return (fractions and count == width) or (width > 3 and loops > 1 and 5 * loops >= len(ends))
+
+
+def read_matrix(table: Table, options: ReadOptions, account: Account) -> Links:
+    rows, header = table.rows, table.header
+    row_labels = _has_row_labels(table)
+    row, column, cells = rows.filled(int(row_labels))
+    column = column - int(row_labels)
+    column_names = None
+    if header is not None:
+        # R leaves out the corner cell above the row labels.
+        cornerless = row_labels and header[0] and column.max(initial=0) + 1 == len(header)
+        column_names = unescaped(texts(header[int(row_labels and not cornerless) :]))
+        table.refuse_long_rows(len(column_names) + row_labels)
+    count = len(column_names) if column_names is not None else int(column.max(initial=0)) + 1
+    if header is None and rows.widths.max() - row_labels >= len(rows) >= count:
+        count = len(rows)
+    row_names = unescaped(rows.column(0)) if row_labels else None
+    present = ~matches(cells, f"{_NO_LINK}|{_NO_TICK}") & ~(matches(cells, MISSING) & (row == column))
+    row, column, cells = row[present], column[present], cells.filter(present)
+    cells = pc.if_else(matches(cells, _TICK), pa.scalar("1", cells.type), cells)
+    links = _matrix_links(row, column, (len(rows), count), row_names, column_names, options, account)
+    links.lines = rows.lines[row]
+    if header is not None and row_labels:
+        table.header = ["", *column_names.to_pylist()] if column_names is not None else header
+    account.columns = tuple(table.names())
+    account.roles = (("labels",) * row_labels + ("entries",) * table.width)[: table.width]
+    _weigh(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
+    return links
+
+
+def _has_row_labels(table: Table) -> bool:
+    labels, header = [row[0] for row in table.head], table.header
+    if not all(map(_is_entry, labels)):
+        return True
+    if header is None:
+        return False
+    widest = max(map(len, table.head))
+    counted = len(set(labels)) == len(labels) and len(header) != len(table.rows)
+    return not header[0] or widest > len(header) or counted
+
+
+def _weigh(links: Links, values: Array, cells: pa.Array, options: ReadOptions) -> None:
+    kept = values != 0
+    links.keep(kept)
+    links.account.weight = "the matrix's entries"
+    set_weights(links, values[kept], cells.filter(kept), options)
+
+
+def _matrix_links(
+    row: Array,
+    column: Array,
+    shape: tuple[int, int],
+    row_names: pa.Array | None,
+    column_names: pa.Array | None,
+    options: ReadOptions,
+    account: Account,
+) -> Links:
+    check_limit(max(shape), "nodes")
+    for names in (row_names, column_names):
+        if names is not None and len(pc.unique(names)) < len(names):
+            counts = pc.value_counts(names)
+            repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0].as_py()
+            raise InputError(f"Two rows or two columns of the matrix have the label {shown(repeated)}.")
+    square = shape[0] == shape[1]
+    if row_names is None or column_names is None:
+        known = row_names if row_names is not None else column_names
+        one_mode = square and options.layout != "two-mode"
+        if options.layout == "matrix" and not square:
+            raise InputError(
+                f"An adjacency matrix must be square, and this one is {shape[0]:,} × {shape[1]:,}. If rows "
+                f"and columns are different nodes, set {option_name('layout')} to two-mode."
+            )
+        if one_mode and known is not None:
+            row_names = column_names = known
+        row_names = numbered(shape[0]) if row_names is None else row_names
+        column_names = numbered(shape[1]) if column_names is None else column_names
+    else:
+        column_names = _unmangled(column_names, row_names)
+        one_mode = _same_nodes(row_names, column_names, options.layout)
+    account.layout = "matrix" if one_mode else "two-mode"
+    if one_mode:
+        (first, second), names = index_names(row_names, column_names)
+        return Links(sources=first[row], targets=second[column], names=names, account=account)
+    names, attributes = two_modes(row_names, column_names, account)
+    sources, targets = row.astype(np.int32), (column + shape[0]).astype(np.int32)
+    return Links(
+        sources=sources, targets=targets, names=names, directed=False, attributes=attributes, account=account
+    )
+
+
+def _unmangled(columns: pa.Array, rows: pa.Array) -> pa.Array:
+    """R turns the column label 'Ann Lee' into 'Ann.Lee', and '7' into 'X7' or 'V7'."""
+
+    def bare(names: pa.Array) -> list[str]:
+        return [re.sub(r"^[xv](?=\d)", "", vocabulary.plain(name)) for name in names.to_pylist()]
+
+    return rows if len(rows) == len(columns) and bare(rows) == bare(columns) else columns
+
+
+def _same_nodes(rows: pa.Array, columns: pa.Array, layout: str | None) -> bool:
+    if layout is not None:
+        return layout == "matrix"
+    shared = int(as_mask(pc.is_in(rows, columns)).sum())
+    if shared == len(rows) == len(columns):
+        return True
+    if not shared or matches(pa.concat_arrays([rows, columns]), r"\d+").all():
+        if shared and len(rows) == len(columns):
+            raise _modes_question(shared)
+        return False
+    if 2 * shared > min(len(rows), len(columns)):
+        return True
+    raise _modes_question(shared)
+
+
+def _modes_question(shared: int) -> Ambiguous:
+    return Ambiguous(
+        f"The matrix's rows and columns share some of their labels ({shared:,}), but not most.",
+        "layout",
+        {"matrix": "the same label is the same node", "two-mode": "rows and columns are different nodes"},
+    )
+
+
+def array_links(
+    matrix: Array | sparse.sparray, options: ReadOptions, account: Account, names: pa.Array | None = None
+) -> Links:
+    """The links of a NumPy or SciPy matrix. `names` label its rows."""
+    check_limit(max(matrix.shape), "nodes")
+    if matrix.dtype.kind == "c":
+        raise InputError("The matrix holds complex numbers, which can't be weights.")
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
+    check_limit(entries.nnz, "links")
+    values = entries.data.astype(np.float64)
+    kept = ~(np.isnan(values) & (entries.row == entries.col))
+    links = _matrix_links(entries.row[kept], entries.col[kept], entries.shape, names, None, options, account)
+    account.rows = int(kept.sum())
+    _weigh(links, values[kept], pa.array(values[kept]), options)
+    return links

@@ -1,0 +1,240 @@
+"""Matrix Market, MATLAB and NumPy files, read by SciPy and NumPy. Nothing is unpickled."""
+
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from netloupe.arrays import Array
+from netloupe.errors import InputError
+from netloupe.io import vocabulary
+from netloupe.io.limits import check_limit, reading_as
+from netloupe.io.links import Account, Links, numbered
+from netloupe.io.matrices import array_links
+from netloupe.io.options import ReadOptions, choose_part
+from netloupe.io.rows import texts
+from netloupe.io.sources import Upload, archive_members
+from netloupe.memory import require_memory
+
+BANNER = re.compile(r"\s*%+\s*MatrixMarket\b([^\n]*)", re.IGNORECASE)
+
+
+def read_matrix_market(text: str, options: ReadOptions) -> Links:
+    """Repair the banner and the size line, which SciPy insists on, and let it read the entries."""
+    from scipy.io import mmread
+
+    banner = BANNER.match(text)
+    words = banner[1].lower().split() if banner else []
+    symmetric = "symmetric" in words or "hermitian" in words
+    body = re.sub(r"(?m)^[ \t]*[%#][^\n]*\n?", "", text).strip() + "\n"
+    first, _, rest = body.partition("\n")
+    account = Account()
+    with reading_as("Matrix Market file"):
+        if "array" in words:
+            rows, columns = map(int, first.split())
+            if rows * columns > 2 * len(rest):
+                raise ValueError(f"it declares {rows:,} × {columns:,} entries, and has fewer")
+            head = f"array real {'symmetric' if symmetric else 'general'}\n{first}"
+        else:
+            if "complex" in words:
+                raise InputError("The matrix holds complex numbers, which can't be weights.")
+            rest = re.sub(r"\n\s*\n", "\n", rest).lstrip()
+            size = _declared_size(first, rest, account)
+            if size is None:
+                rest = f"{first}\n{rest}"
+                size = (np.iinfo(np.int32).max,) * 2
+            check_limit(rest.count("\n"), "links")
+            field = "real" if len(rest[: rest.find("\n")].split()) > 2 else "pattern"
+            head = f"coordinate {field} general\n{size[0]} {size[1]} {rest.count(chr(10))}"
+        matrix = mmread(BytesIO(f"%%MatrixMarket matrix {head}\n{rest}".encode()), spmatrix=False)
+        if matrix.shape[0] == np.iinfo(np.int32).max:
+            largest = int(max(matrix.row.max(), matrix.col.max())) + 1
+            matrix = sparse.coo_array((matrix.data, matrix.coords), (largest, largest))
+    links = array_links(matrix, options, account)
+    links.directed = False if symmetric else links.directed
+    return links
+
+
+def _declared_size(first: str, rest: str, account: Account) -> tuple[int, int] | None:
+    """Rows and columns, if the first line gives the size and is not the first entry."""
+    words, count = first.split(), rest.count("\n")
+    if len(words) == 3 and all(word.isdecimal() for word in words):
+        rows, columns, entries = map(int, words)
+        sample = [line.split() for line in rest[:20_000].split("\n")[:-1]]
+        inside = all(int(entry[0]) <= rows and int(entry[1]) <= columns for entry in sample)
+        if inside and entries == count:
+            check_limit(max(rows, columns), "nodes")
+            return rows, columns
+        if not sample or len(sample[0]) == 2 or (inside and (rows == columns or entries > count)):
+            check_limit(max(rows, columns), "nodes")
+            check_limit(entries, "links")
+            raise ValueError(f"it declares {entries:,} entries in {rows:,} × {columns:,}, and has {count:,}")
+    account.notes.append("The file has no size line, so the largest index gives the size.")
+    return None
+
+
+def read_mat(data: bytes, options: ReadOptions) -> Links:
+    from scipy.io import loadmat
+
+    if data.startswith(b"MATLAB 7.3"):
+        raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(name, '-v7').")
+    with reading_as("MATLAB file"):
+        _measure_mat(data)
+        variables = dict(_flattened(loadmat(BytesIO(data), simplify_cells=True, spmatrix=False)))
+        for value in variables.values():
+            if sparse.issparse(value) and value.format == "csc":
+                value.check_format(full_check=True)
+        return _best_matrix(variables, options, first_id=1)
+
+
+def _measure_mat(data: bytes) -> None:
+    """Each variable is compressed on its own. Add up the sizes that their first bytes declare."""
+    order: Any = "little" if data[126:128] == b"IM" else "big"
+    position, total = 128, 0
+    while data.startswith(b"MATLAB") and position + 8 <= len(data):
+        kind, size = (int.from_bytes(data[start : start + 4], order) for start in (position, position + 4))
+        position += 8
+        tag = zlib.decompressobj().decompress(data[position : position + 1024], 8) if kind == 15 else None
+        total += size if tag is None else int.from_bytes(tag[4:], order)
+        position += size
+    check_limit(total, "bytes after decompression")
+    require_memory(3 * total, task="Reading", size=total, unit="bytes")
+
+
+def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Structs, such as SuiteSparse's Problem, hold their matrix in a field."""
+    check_limit(prefix.count("."), "levels of nesting")
+    for name, value in variables.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif isinstance(value, np.ndarray) or sparse.issparse(value):
+            yield prefix + name, value
+
+
+def read_npz(file: Upload, options: ReadOptions) -> Links:
+    members = archive_members(file) or {"array.npy": lambda: file.data}
+    arrays, pickled = {}, []
+    with reading_as("NumPy file"):
+        for name, content in members.items():
+            data = content()
+            if re.search(rb"'descr': '\|O'", data[:200]):
+                pickled.append(name.removesuffix(".npy"))
+            elif name.endswith(".npy"):
+                arrays[name.removesuffix(".npy")] = np.load(BytesIO(data), allow_pickle=False)
+        if pickled and not arrays:
+            raise InputError("The file holds only pickled Python objects, which are never loaded.")
+        variables = _with_sparse_matrices(arrays)
+        links = _best_matrix(variables, options, first_id=0)
+    if pickled:
+        links.account.notes.append(f"Pickled objects are never loaded: {', '.join(pickled)}.")
+    if links.account.part in ("adj", "adj_matrix") and "format" not in arrays and options.weight is None:
+        _drop_multiplicities(links)
+    return links
+
+
+def _with_sparse_matrices(arrays: dict[str, Array]) -> dict[str, Any]:
+    """Put together the parts that scipy.sparse.save_npz writes, also under a prefix such as adj_."""
+    variables: dict[str, Any] = dict(arrays)
+    for prefix in [name.removesuffix("shape") for name in arrays if name.endswith("shape")]:
+        names = (
+            "shape",
+            "format",
+            "data",
+            "indices",
+            "indptr",
+            "row",
+            "col",
+            "coords",
+            "offsets",
+            "_is_array",
+        )
+        parts = {name: variables.pop(prefix + name) for name in names if prefix + name in variables}
+        if "data" not in parts:
+            continue
+        shape = tuple(int(size) for size in parts["shape"])
+        check_limit(max(shape), "nodes")
+        layout = parts["format"].astype(str).item() if "format" in parts else "csr"
+        if "indptr" in parts:
+            build = {"csr": sparse.csr_array, "csc": sparse.csc_array, "bsr": sparse.bsr_array}[layout]
+            matrix = build((parts["data"], parts["indices"], parts["indptr"]), shape)
+            matrix.check_format(full_check=True)
+        elif "offsets" in parts:
+            matrix = sparse.dia_array((parts["data"], parts["offsets"]), shape)
+        else:
+            ends = parts["coords"] if "coords" in parts else (parts["row"], parts["col"])
+            matrix = sparse.coo_array((parts["data"], tuple(ends)), shape)
+        variables[prefix.rstrip("_.") or "matrix"] = matrix
+    return variables
+
+
+def _drop_multiplicities(links: Links) -> None:
+    """In graph-learning data sets, a few 2s among the 1s count links that were listed twice."""
+    weights = links.weights
+    if weights is not None and len(weights) and np.isin(weights, (1, 2, 3, 4)).all():
+        if 0 < (weights > 1).mean() < 0.05:
+            links.keep(np.repeat(np.arange(len(weights)), weights.astype(int)))
+            links.weights, links.account.weight = None, None
+            links.account.notes.append(
+                "Nearly all entries are 1, so the others are read as repeated links. "
+                "Set the option repeated to count to use them as weights."
+            )
+
+
+def _best_matrix(variables: dict[str, Any], options: ReadOptions, first_id: int) -> Links:
+    matrices = {
+        name: value
+        for name, value in variables.items()
+        if value.ndim == 2 and min(value.shape) > 1 and value.dtype.kind in "biufc"
+    }
+    if not matrices:
+        raise InputError("The file holds no matrix of numbers, so it is not a network.")
+    lists = {
+        name: value for name, value in variables.items() if value.ndim == 1 and not sparse.issparse(value)
+    }
+    labels = {name: value for name, value in lists.items() if all(isinstance(item, str) for item in value)}
+    square = [name for name, value in matrices.items() if value.shape[0] == value.shape[1]]
+    named = [
+        name for name in square if any(len(value) == matrices[name].shape[0] for value in labels.values())
+    ]
+    sizes = {name: f"{name}, {value.shape[0]:,} × {value.shape[1]:,}" for name, value in matrices.items()}
+    part = choose_part(sizes, options.part, "matrices", likely=named or square)
+    matrix = matrices[part]
+    account = Account(part=part, parts=tuple(matrices))
+    if options.part is None and len(square) > 1:
+        account.notes.append(f"Of several square matrices, only {part} matches the file's list of names.")
+    if _is_edge_array(matrix) and options.layout in (None, "links"):
+        return _edge_array_links(matrix, account)
+    links = array_links(matrix, options, account)
+    count = len(links.names)
+    if account.layout == "matrix":
+        links.names = numbered(count, first_id)
+    for name, values in lists.items():
+        if len(values) == count and (name in labels or values.dtype.kind in "biuf"):
+            is_name = name in labels and "label" not in links.attributes and _names_nodes(name, values)
+            column = np.array([item.strip() for item in values], object) if name in labels else values
+            texts(column.tolist() if name in labels else [])
+            links.attributes["label" if is_name else name] = column
+    return links
+
+
+def _names_nodes(name: str, values: Array) -> bool:
+    return len(set(values)) == len(values) or bool(vocabulary.label_columns([name.removesuffix("s")]))
+
+
+def _is_edge_array(matrix: Any) -> bool:
+    """Pairs of node numbers, in two columns or, as graph-learning libraries keep them, in two rows."""
+    if sparse.issparse(matrix) or min(matrix.shape) != 2 or max(matrix.shape) < 4 or matrix.dtype.kind == "c":
+        return False
+    return bool(matrix.max() > 1 and matrix.min() >= 0 and (matrix == np.floor(matrix)).all())
+
+
+def _edge_array_links(matrix: Array, account: Account) -> Links:
+    pairs = matrix if matrix.shape[1] == 2 else matrix.T
+    ids, ends = np.unique(pairs.astype(np.int64), return_inverse=True)
+    account.layout, account.rows = "links", len(pairs)
+    sources, targets = ends.reshape(-1, 2).T.astype(np.int32)
+    return Links(sources=sources, targets=targets, names=texts(ids.astype(str)), account=account)

@@ -1,0 +1,132 @@
+"""From the links as listed to a network: signs, loops, repeats and direction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from netloupe.errors import InputError
+from netloupe.io.limits import check_limit
+from netloupe.io.links import Links
+from netloupe.io.options import Ambiguous, ReadOptions
+from netloupe.network import Network
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merged:
+    network: Network
+    direction_reason: str
+    loops: int
+    repeats: int
+
+
+def merge_links(links: Links, options: ReadOptions) -> Merged:
+    """Build the network. `links` is left without the loops and the links that were dropped."""
+    count = len(links.names)
+    check_limit(len(links.sources), "links")
+    if not count:
+        raise InputError("The file has no nodes.")
+    if options.unweighted or options.repeated == "count":
+        links.weights, links.account.weight = None, None
+    loops = links.sources == links.targets
+    if loops.any():
+        links.keep(~loops)
+    _settle_signs(links, options.negative)
+    matrix = _listed_matrix(links, options.repeated)
+    transposed = matrix.T.tocsr()
+    mirrored = _is_symmetric(matrix, transposed)
+    both = matrix.maximum(transposed) if mirrored else matrix + transposed
+    directed, reason = _direction(links, options, mirrored, one_way=both.nnz == 2 * matrix.nnz)
+    if not directed:
+        pairs_merge = not mirrored and both.nnz < 2 * matrix.nnz and options.repeated not in ("sum", "count")
+        matrix = _undirected_matrix(links, options.repeated) if pairs_merge else both
+    weighted = matrix.dtype != bool and bool((matrix.data != 1).any())
+    if weighted and not np.isfinite(matrix.data).all():
+        raise InputError("The weights of a repeated link add up to more than a number can hold.")
+    network = Network(
+        indptr=matrix.indptr,
+        indices=matrix.indices,
+        weights=matrix.data if weighted else None,
+        names=pd.Index(links.names.to_pandas()),
+        directed=directed,
+        origin=np.arange(count, dtype=np.int32),
+        attributes=links.attributes,
+    )
+    listings = 2 if mirrored and not directed else 1
+    repeats = len(links.sources) - listings * network.link_count
+    return Merged(network=network, direction_reason=reason, loops=int(loops.sum()), repeats=repeats)
+
+
+def _settle_signs(links: Links, negative: str | None) -> None:
+    if links.weights is None:
+        return
+    below = links.weights < 0
+    if below.any():
+        if negative is None:
+            row = int(below.argmax())
+            where = f" on line {links.lines[row]:,}" if links.lines is not None else ""
+            raise Ambiguous(
+                f"{below.sum():,} of {len(below):,} weights are negative, the first {links.weights[row]:g}"
+                f"{where}, and the analyses need positive ones.",
+                "negative",
+                {
+                    "drop": "leave those links out",
+                    "absolute": "use absolute values",
+                    "unweighted": "keep all links, without weights",
+                },
+            )
+        fate = {"drop": "are left out", "absolute": "take its absolute value", "unweighted": "are kept"}
+        links.account.notes.append(f"Links of negative weight {fate[negative]}: {below.sum():,}.")
+        links.weights = np.abs(links.weights)
+        if negative == "drop":
+            links.keep(~below)
+    zero = links.weights == 0
+    if zero.any():
+        links.account.notes.append(f"Entries of weight 0 are not links, and are left out: {zero.sum():,}.")
+        links.keep(~zero)
+    if below.any() and negative == "unweighted":
+        links.weights, links.account.weight = None, None
+
+
+def _listed_matrix(links: Links, repeats: str) -> sparse.csr_array:
+    """Sources in rows, with the repeats of each ordered pair merged. Booleans when there are no weights."""
+    rows, columns, values = links.sources, links.targets, links.weights
+    if values is None:
+        values = np.ones(len(rows), float if repeats == "count" else bool)
+    elif repeats != "sum":
+        merged = pd.Series(values).groupby([rows, columns]).agg(repeats)
+        rows, columns = (merged.index.get_level_values(level).to_numpy() for level in (0, 1))
+        values = merged.to_numpy()
+    return sparse.coo_array((values, (rows, columns)), (len(links.names),) * 2).tocsr()
+
+
+def _undirected_matrix(links: Links, repeats: str) -> sparse.csr_array:
+    low, high = np.minimum(links.sources, links.targets), np.maximum(links.sources, links.targets)
+    upper = _listed_matrix(
+        Links(sources=low, targets=high, weights=links.weights, names=links.names), repeats
+    )
+    return upper + upper.T
+
+
+def _is_symmetric(matrix: sparse.csr_array, transposed: sparse.csr_array) -> bool:
+    """Up to rounding, since a computed matrix is rarely symmetric to the last bit."""
+    return (
+        np.array_equal(matrix.indptr, transposed.indptr)
+        and np.array_equal(matrix.indices, transposed.indices)
+        and (matrix.dtype == bool or np.allclose(matrix.data, transposed.data, rtol=1e-9, atol=0))
+    )
+
+
+def _direction(links: Links, options: ReadOptions, mirrored: bool, one_way: bool) -> tuple[bool, str]:
+    if options.directed is not None:
+        return options.directed, "as you chose"
+    if links.directed is not None:
+        return links.directed, "as the file's format or header states"
+    if one_way:
+        return False, "as no pair is listed both ways"
+    if mirrored:
+        return False, "as every pair is listed both ways" + (
+            " with equal weights" * (links.weights is not None)
+        )
+    return True, "as some pairs are listed both ways, and others one way or with unequal weights"

@@ -1,0 +1,167 @@
+"""Node tables: attributes, and the names that nodes are shown by."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from netloupe.arrays import Array
+from netloupe.errors import InputError
+from netloupe.io import vocabulary
+from netloupe.io.links import Account, Links, index_names
+from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
+from netloupe.io.rows import is_empty, matches, texts
+from netloupe.io.tables import Table, column_position
+from netloupe.io.values import as_text, typed, unescaped
+
+
+def looks_like_node_table(table: Table) -> bool:
+    """A header that starts with an id, one row per id, and no second column of those ids."""
+    header = table.header
+    if not header or vocabulary.named_ends(header) or vocabulary.paired_ends(header[:3]):
+        return False
+    if vocabulary.id_column(header[:1]) is None:
+        return False
+    ids = table.rows.column(0)
+    if len(pc.unique(ids)) < len(ids):
+        return False
+    if len(header) == 1 or vocabulary.label_columns(header[1:]):
+        return True
+    kinds = [vocabulary.names_kind_of_node(name) for name in header[1:3]]
+    refers_back = pc.mean(pc.is_in(table.rows.column(1), ids)).as_py() > 0.5 and not table.holds_numbers(1)
+    return not refers_back and not (kinds == [True, True] and vocabulary.plain(header[0]) == "id")
+
+
+def nodes_only(table: Table, options: ReadOptions, account: Account) -> Links:
+    none = np.empty(0, np.int32)
+    links = Links(sources=none, targets=none, names=texts([]), directed=False, account=account)
+    key = add_node_table(links, table, options)
+    account.columns = tuple(table.names())
+    account.roles = tuple("id" if column == key else "attribute" for column in range(table.width))
+    account.notes[:] = ["This is a node table: it has no links. Add it to the network that it describes."]
+    return links
+
+
+def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
+    """Join the table's columns to the nodes by id, and return the id's column. New ids become nodes."""
+    table.refuse_long_rows(table.width)
+    key = _key_column(table, links.names)
+    table.skip(is_empty(table.rows.column(key)), "no id")
+    known = len(links.names)
+    (old, rows), names = index_names(links.names, unescaped(table.rows.column(key)))
+    if known and old[-1] != known - 1:
+        raise InputError(
+            "The node table can't be matched: two nodes have names that differ only in spelling."
+        )
+    if known and not (rows < known).any():
+        raise InputError(
+            f"No id in the node table is a node of the network. The table has "
+            f"{listed(map(shown, table.rows.column(key)[:3].to_pylist()))}; "
+            f"the network has {listed(map(shown, links.names[:3].to_pylist()))}."
+        )
+    _refuse_conflicts(table, key, rows)
+    links.names = names
+    links.attributes = {name: _spread(values, old, len(names)) for name, values in links.attributes.items()}
+    labels = vocabulary.label_columns(table.names())
+    for column, name in enumerate(distinct_names(table.names())):
+        if column != key:
+            cells = table.rows.column(column)
+            values = as_text(cells) if name in labels else _typed_or_text(cells, table, options)
+            links.attributes[name] = _spread(values, rows, len(names))
+    links.labelled = links.labelled or any(name != table.names()[key] for name in labels)
+    described = len(np.unique(rows[rows < known]))
+    links.account.notes.append(
+        f"The node table describes {described:,} of {known:,} nodes"
+        + (f", and adds {len(names) - known:,} without links." if len(names) > known else ".")
+    )
+    return key
+
+
+def _typed_or_text(cells: pa.Array, table: Table, options: ReadOptions) -> Array:
+    """An attribute is only shown, so a doubtful 1,234 can stay as it was typed."""
+    try:
+        return typed(cells, options.decimal, table.sheet.separator)
+    except Ambiguous:
+        return as_text(cells)
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    seen: dict[str, int] = {}
+    for name in names:
+        unique, copy = name, 1
+        while unique in seen:
+            copy += 1
+            unique = f"{name} ({copy})"
+        seen[unique] = 0
+    return list(seen)
+
+
+def _key_column(table: Table, names: pa.Array) -> int:
+    """The column named as the id, unless another one matches far more of the network's nodes."""
+    named = vocabulary.id_column(table.names()) or 0
+    if vocabulary.plain(table.names()[0]) == "index":
+        named = 0
+    found = [
+        pc.sum(pc.is_in(names, table.rows.column(column)), min_count=0).as_py()
+        for column in range(min(table.width, 30))
+    ]
+    best = int(np.argmax(found))
+    return best if named >= len(found) or found[best] > 2 * found[named] else named
+
+
+def _refuse_conflicts(table: Table, key: int, rows: Array) -> None:
+    first: dict[int, int] = {}
+    for row in np.flatnonzero(pd.Series(rows).duplicated(keep=False)):
+        earlier = first.setdefault(rows[row], row)
+        if table.rows.row(earlier) != table.rows.row(row):
+            raise InputError(
+                f"Lines {table.rows.lines[earlier]:,} and {table.rows.lines[row]:,} of the node table both "
+                f"describe {shown(table.rows.row(row)[key])}, and they differ."
+            )
+
+
+def _spread(values: Array, positions: Array, count: int) -> Array:
+    """Per-node values from those of some nodes; the others get None or NaN."""
+    if len(np.unique(positions)) == count:
+        column = np.empty(count, values.dtype)
+    else:
+        column = np.full(count, np.nan) if values.dtype.kind in "iuf" else np.full(count, None, object)
+    column[positions] = values
+    return column
+
+
+def choose_names(links: Links, wanted: str | None) -> str:
+    """Name the nodes by an attribute or leave them their ids, and return which it was.
+
+    Unasked, labels replace ids that are mere serial numbers, provided that no two are the same.
+    """
+    attributes = list(links.attributes)
+    if wanted is not None and wanted.casefold() == "id":
+        return "id"
+    if wanted is not None:
+        candidates = [attributes[column_position(attributes, wanted, "names")]]
+    elif links.labelled or (links.labelled is None and attributes and _are_serial(links.names)):
+        candidates = vocabulary.label_columns(attributes)
+    else:
+        return "id"
+    ids = links.names.to_pandas()
+    for candidate in candidates:
+        labels = pd.Series(links.attributes[candidate]).convert_dtypes().astype("str").str.strip()
+        labels = labels.where(labels.notna() & (labels != ""), ids)
+        if labels.is_unique:
+            if labels.tolist() == ids.tolist():
+                del links.attributes[candidate]
+                return "id"
+            links.attributes.pop(candidate)
+            links.attributes["id" if "id" not in links.attributes else "file id"] = ids.to_numpy(object)
+            links.names = texts(labels.tolist())
+            return candidate
+        repeated = f"Several nodes have the {candidate} {shown(labels[labels.duplicated()].iloc[0])}"
+        if wanted is not None:
+            raise InputError(f"{repeated}, so {option_name('names')} can't take it.")
+        links.account.notes.append(f"{repeated}, so it is kept as an attribute.")
+    return "id"
+
+
+def _are_serial(ids: pa.Array) -> bool:
+    return bool(matches(ids, r"\d+(\.0)?|[nv_]\d+(::n\d+)*").all())

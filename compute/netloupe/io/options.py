@@ -1,0 +1,125 @@
+"""The readings that a user can override, and the error that asks for one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from netloupe.errors import InputError
+from netloupe.io.sources import Source
+
+CHOICES: Mapping[str, tuple[str, ...]] = {
+    "file_format": ("table", "excel", "graphml", "gexf", "gml", "pajek", "mtx", "json", "mat", "npz"),
+    "layout": ("links", "matrix", "two-mode", "lists", "sif", "nodes"),
+    "decimal": ("point", "comma"),
+    "repeated": ("sum", "mean", "max", "first", "count"),
+    "negative": ("drop", "absolute", "unweighted"),
+    "missing": ("one", "drop"),
+    "dates": ("day-first", "month-first"),
+}
+SEPARATORS: Mapping[str, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Each option left at None is worked out from the file. docs/formats.md gives the rules.
+
+    A column is given by its name, in any letter case, or by its number, counted from 1.
+    """
+
+    file_format: str | None = None
+    part: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    comments: bool = True
+    first_line: int | None = None
+    header: bool | None = None
+    layout: str | None = None
+    source_column: str | int | None = None
+    target_column: str | int | None = None
+    weight: str | int | None = None
+    time: str | int | None = None
+    dates: str | None = None
+    directed: bool | None = None
+    repeated: str = "sum"
+    negative: str | None = None
+    missing: str | None = None
+    node_table: Source | None = None
+    names: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, choices in CHOICES.items():
+            if getattr(self, option) not in (None, *choices):
+                given = getattr(self, option)
+                raise InputError(f"The option {option} must be {listed(choices, 'or')}, not {given!r}.")
+        for option in ("comments", "header", "directed"):
+            if getattr(self, option) not in (None, True, False):
+                raise InputError(f"The option {option} must be True or False, not {getattr(self, option)!r}.")
+        if self.first_line is not None and not (isinstance(self.first_line, int) and self.first_line >= 1):
+            raise InputError(f"The option first_line counts lines from 1, and is {self.first_line!r}.")
+        if self.separator is not None:
+            separator = {**SEPARATORS, "\\t": "\t"}.get(self.separator, self.separator)
+            if len(separator) != 1 or separator in '"\r\n':
+                raise InputError(f"The separator must be one character, or {listed(SEPARATORS, 'or')}.")
+            object.__setattr__(self, "separator", separator)
+
+    @property
+    def unweighted(self) -> bool:
+        return str(self.weight).lower() == "none" and self.weight is not None
+
+
+def read_options(given: Mapping[str, Any]) -> ReadOptions:
+    known = [field.name for field in fields(ReadOptions)]
+    for option in given.keys() - known:
+        raise InputError(f"There is no reading option {option!r}. The options are {', '.join(known)}.")
+    return ReadOptions(**{option: value for option, value in given.items() if value is not None})
+
+
+class Ambiguous(InputError):
+    """The file has several readings. `choices` maps each value of `option` to what it means."""
+
+    def __init__(self, question: str, option: str, choices: Mapping[str, str]) -> None:
+        super().__init__(question, option, choices)
+        self.question, self.option, self.choices = question, option, dict(choices)
+        self.file = ""
+
+    def __str__(self) -> str:
+        values = [value if value == text else f"{value} ({text})" for value, text in self.choices.items()]
+        advice = f"Set {option_name(self.option)} to {listed(values, 'or')}."
+        return f"{self.file}{': ' * bool(self.file)}{self.question} {advice}"
+
+
+def option_name(option: str) -> str:
+    """How a message names an option, for the library and the command line at once."""
+    return f"the option {option} (--{option.replace('_', '-')})"
+
+
+def listed(items: Any, last: str = "and", limit: int = 12) -> str:
+    words = [str(item) for item in items]
+    if len(words) > limit:
+        words = [*words[:limit], f"{len(words) - limit:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def shown(text: object) -> str:
+    """A user's text, quoted and cut short for a message."""
+    words = str(text)
+    return repr(words if len(words) <= 60 else words[:57] + "...")
+
+
+def choose_part(parts: Mapping[str, str], wanted: str | None, kind: str, likely: Sequence[str] = ()) -> str:
+    """The sheet, variable or archived file to read: the one asked for, or the only likely one."""
+    if wanted is not None:
+        found = [name for name in parts if name == wanted] or [
+            name
+            for name in parts
+            if wanted.casefold() in (name.casefold(), name.rpartition("/")[2].casefold())
+        ]
+        if not found:
+            raise InputError(f"The file has no part named {shown(wanted)}. It has {listed(parts)}.")
+        return found[0]
+    candidates = list(likely or parts)
+    if len(candidates) > 1:
+        question = f"The file holds {len(candidates):,} {kind} that could be the one you want."
+        raise Ambiguous(question, "part", {name: parts[name] for name in candidates})
+    return candidates[0]

@@ -1,0 +1,206 @@
+"""Opening a network file of any format."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Array, Floats, Indices
+from netloupe.errors import InputError
+from netloupe.io import archives
+from netloupe.io.delimited import PREVIEW_ROWS, read_sheet, text_sheet, with_layout_of
+from netloupe.io.formats import TITLES, binary_format, text_format
+from netloupe.io.frames import load_sheet, naming
+from netloupe.io.gml import read_gml
+from netloupe.io.json_graphs import read_json
+from netloupe.io.links import Links
+from netloupe.io.matrix_files import read_mat, read_matrix_market, read_npz
+from netloupe.io.merging import merge_links
+from netloupe.io.node_tables import add_node_table, choose_names
+from netloupe.io.options import ReadOptions, choose_part, read_options
+from netloupe.io.pajek import read_pajek
+from netloupe.io.receipt import Receipt
+from netloupe.io.rows import Sheet
+from netloupe.io.sources import Source, Upload, archive_members, decode, load, source_name
+from netloupe.io.tables import find_table
+from netloupe.io.workbooks import read_workbook
+from netloupe.io.xml_graphs import read_xml
+from netloupe.network import Network
+from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TimedLinks(Result):
+    """Every listed link with its time, in file order, repeats kept and loops dropped.
+
+    `sources` and `targets` are positions in `network`, which merges all times. `times` are numbers, or
+    datetime64 in UTC.
+    """
+
+    network: Network
+    sources: Indices
+    targets: Indices
+    weights: Floats | None
+    times: Array
+
+    def to_frame(self) -> pd.DataFrame:
+        names = self.network.names
+        frame = pd.DataFrame(
+            {"source": names[self.sources], "target": names[self.targets], "time": self.times}
+        )
+        return frame if self.weights is None else frame.assign(weight=self.weights)
+
+
+def read(source: Source, *, progress: Progress = silent, **options: Any) -> Network:
+    """Read a network from a path or an `Upload`, in any format of docs/formats.md.
+
+    The options are the fields of `ReadOptions`. Node names are text, as typed. A file with several
+    readings raises `Ambiguous`, an `InputError` that names the option to set.
+    """
+    return read_with_receipt(source, progress=progress, **options)[0]
+
+
+def read_with_receipt(
+    source: Source, *, progress: Progress = silent, **options: Any
+) -> tuple[Network, Receipt]:
+    """As `read`, with the receipt of what was read."""
+    receipt, _ = _read(source, read_options(options), progress, timed=False)
+    return receipt.network, receipt
+
+
+def read_timed_links(source: Source, *, progress: Progress = silent, **options: Any) -> TimedLinks:
+    """Read an edge list with a column of numbers or dates, found by its name or given as `time`."""
+    receipt, links = _read(source, read_options(options), progress, timed=True)
+    if links.times is None:
+        raise InputError(f"{receipt.file}: Times are read from edge lists in delimited text or Excel only.")
+    return TimedLinks(
+        network=receipt.network,
+        sources=links.sources,
+        targets=links.targets,
+        weights=links.weights,
+        times=links.times,
+    )
+
+
+def _read(source: Source, options: ReadOptions, progress: Progress, timed: bool) -> tuple[Receipt, Links]:
+    with naming(source):
+        progress(0, "Opening the file")
+        file = load(source, within(progress, 0, 0.1))
+        links = _links(file, options, within(progress, 0.1, 0.8), timed)
+    if options.node_table is not None:
+        with naming(options.node_table):
+            _add_nodes(links, load_sheet(options.node_table, ReadOptions(), nodes=True), options)
+    with naming(source):
+        named_by = choose_names(links, options.names)
+        _preview_links(links)
+        progress(0.8, "Merging links")
+        merged = merge_links(links, options)
+    progress(1, "Read")
+    receipt = Receipt(
+        file=source_name(source),
+        account=links.account,
+        repeat_rule=options.repeated,
+        named_by=named_by,
+        **vars(merged),
+    )
+    return receipt, links
+
+
+def _links(file: Upload, options: ReadOptions, progress: Progress, timed: bool, depth: int = 0) -> Links:
+    found = binary_format(file)
+    if found == "archive":
+        if depth:
+            raise InputError("The archive holds another archive. Unpack it first.")
+        return _archived_links(file, options, progress, timed)
+    format = options.file_format or found
+    if format == "excel":
+        links = _workbook_links(file, options, timed)
+    elif format == "mat":
+        links = read_mat(file.data, options)
+    elif format == "npz":
+        links = read_npz(file, options)
+    else:
+        text, encoding = decode(file.data, options.encoding)
+        format = format or text_format(text, file.suffix)
+        links = _text_links(text, encoding, format, with_layout_of(file.suffix, options), progress, timed)
+        links.account.encoding = encoding
+    links.account.format = TITLES[format]
+    return links
+
+
+def _text_links(
+    text: str, encoding: str, format: str, options: ReadOptions, progress: Progress, timed: bool
+) -> Links:
+    if format == "table":
+        sheet = text_sheet(text, encoding, options, within(progress, 0, 0.6))
+        progress(0.6, "Numbering nodes")
+        return read_sheet(sheet, options, timed=timed)
+    if format == "pajek":
+        return read_pajek(text, options, progress)
+    if format == "mtx":
+        return read_matrix_market(text, options)
+    if format == "gml":
+        return read_gml(text, progress).links(options)
+    if format == "json":
+        return read_json(text, progress).links(options)
+    return read_xml(text, format, progress).links(options)
+
+
+def _workbook_links(file: Upload, options: ReadOptions, timed: bool) -> Links:
+    sheets = read_workbook(file.data, comments=options.comments)
+    # A sheet with a single column is a title page or notes.
+    wide = [
+        name for name in archives.data_files(sheets) if any(len(row) > 1 for row in sheets[name].rows.head())
+    ]
+    part = choose_part(
+        {name: name for name in sheets}, options.part, "sheets", archives.likely_networks(wide)
+    )
+    links = read_sheet(sheets[part], options, timed=timed)
+    links.account.part, links.account.parts = part, tuple(sheets)
+    if (nodes := archives.node_table_for(part, wide)) and options.node_table is None:
+        _add_nodes(links, sheets[nodes], options)
+    return links
+
+
+def _archived_links(file: Upload, options: ReadOptions, progress: Progress, timed: bool) -> Links:
+    members = archive_members(file) or {}
+    names = archives.data_files(members)
+    if not names:
+        raise InputError("The archive holds no network file.")
+    # In an archive of one file, a part can only mean a sheet or a variable of that file.
+    inner = options if len(names) == 1 and options.part not in names else replace(options, part=None)
+    wanted = None if inner is options else options.part
+    part = choose_part({name: name for name in names}, wanted, "files", archives.likely_networks(names))
+
+    def member(name: str) -> Upload:
+        return Upload(PurePosixPath(name).name, members[name]())
+
+    with naming(Upload(part, b"")):
+        links = _links(load(member(part)), inner, progress, timed, depth=1)
+    if len(names) > 1 or links.account.part is None:
+        links.account.part, links.account.parts = part, tuple(names)
+    if (nodes := archives.node_table_for(part, names)) and options.node_table is None:
+        with naming(Upload(nodes, b"")):
+            _add_nodes(links, load_sheet(member(nodes), ReadOptions(), nodes=True), options)
+    return links
+
+
+def _add_nodes(links: Links, sheet: Sheet, options: ReadOptions) -> None:
+    table = find_table(sheet, ReadOptions(), expect_header=True)
+    add_node_table(links, table, options)
+
+
+def _preview_links(links: Links) -> None:
+    """Formats without rows of their own are previewed by their first links."""
+    account = links.account
+    if account.columns:
+        return
+    first = slice(PREVIEW_ROWS)
+    columns = [links.names.take(ends[first]).to_pylist() for ends in (links.sources, links.targets)]
+    if links.weights is not None:
+        columns.append([f"{weight:g}" for weight in np.asarray(links.weights[first])])
+    account.columns = account.roles = ("source", "target", "weight")[: len(columns)]
+    account.preview = tuple(zip(*columns, strict=True))

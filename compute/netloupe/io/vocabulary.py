@@ -1,0 +1,113 @@
+"""What people call their columns."""
+
+import re
+from collections.abc import Sequence
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# These pairs mark a header wherever they stand, and are listed by preference.
+_END_PAIRS = [
+    pair.split(":")
+    for pair in _words(
+        "source:target from:to src:dst src:dest src:tgt src:trg src:target source:destination source:dest "
+        "source:sink origin:destination origin:dest origin:target pre:post presynaptic:postsynaptic "
+        "sender:receiver sender:recipient ego:alter start:end tail:head parent:child citing:cited "
+        "exporter:importer regulator:target tf:target bait:prey follower:followee follower:followed "
+        "buyer:seller supplier:customer caller:callee prey:predator resource:consumer subject:object "
+        "quelle:ziel von:nach origen:destino origem:destino source:cible origine:destination"
+    )
+]
+# Nodes can have these names too, so they mark a header only when they don't come up again.
+_LETTER_PAIRS = ({"u", "v"}, {"i", "j"}, {"row", "col"}, {"row", "column"})
+_KINDS_OF_NODE = frozenset(
+    _words(
+        "node vertex id name label user person people member actor author character player student friend "
+        "gene protein neuron species plant pollinator host parasite drug disease word term tag item product "
+        "movie film paper journal event group club team company firm bank board director country city "
+        "airport airline station page site document topic source target from to partner reporter employee "
+        "manager winner loser hero comic interactor"
+    )
+)
+_ID_WORDS = _words("id nodeid node index vertex vertexid key name nodename label")
+_LABEL_WORDS = _words("label name nodelabel nodename displayname sharedname")
+_WEIGHT_WORDS = _words(
+    "weight weights edgeweight linkweight combinedscore w wt value strength count counts synapses score "
+    "frequency freq flow amount volume intensity gewicht poids peso n"
+)
+_TIME_WORDS = _words("time timestamp datetime date t ts unixtime year month week day period datum start")
+_NOT_WEIGHTS = re.compile(
+    r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
+    r"book|season|episode|chapter|wave|row|no|nr|end|lat.*|lon.*|[xyz]|p|q|pval.*|qval.*|fdr|sign|directed|"
+    r"unnamed\d*|"
+)
+
+
+def plain(name: str) -> str:
+    """A column's name without case, punctuation, or a unit in brackets."""
+    return re.sub(r"[\W_]", "", re.sub(r"(?<=\S) *[(\[].*[)\]]$", "", name).casefold())
+
+
+def _first(header: Sequence[str], words: Sequence[str]) -> int | None:
+    names = [plain(name) for name in header]
+    return next((names.index(word) for word in words if word in names), None)
+
+
+def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
+    """The source and target columns, where their names say so: Source and Target, from_id and to_id."""
+    names = [plain(name) for name in header[:60]]
+    position = {name: column for column, name in reversed(list(enumerate(names)))}
+    for source, target in _END_PAIRS:
+        if source in position and target in position and (source, target) != ("start", "end"):
+            return position[source], position[target]
+    for source, target in _END_PAIRS:
+        for column, name in enumerate(names):
+            if name.startswith(source) or name.endswith(source):
+                rest = name.replace(source, "", 1)
+                known = rest.removesuffix("id").removesuffix("name") in {"", *_KINDS_OF_NODE}
+                partner = position.get(name.replace(source, target, 1))
+                # Start and end are as often the times of a link as its nodes.
+                if known and partner is not None and (name != "start" or column == 0):
+                    return column, partner
+    return None
+
+
+def paired_ends(header: Sequence[str]) -> tuple[int, int] | None:
+    """Two columns named alike, such as node1 and node2, or Gene A and Gene B; or u and v."""
+    names = [plain(name) for name in header[:60]]
+    for column, name in enumerate(names):
+        for first, second in ("12", "ab"):
+            if len(name) > 1 and name[-1] == first and name[:-1] + second in names:
+                stem = name[:-1]
+                if stem + chr(ord(second) + 1) not in names and not stem.isdigit():
+                    return column, names.index(stem + second)
+    return (0, 1) if set(names[:2]) in _LETTER_PAIRS else None
+
+
+def names_kind_of_node(name: str) -> bool:
+    word = re.sub(r"(id|name|[12])$", "", plain(name)) or plain(name)
+    return bool(
+        {word, word.removesuffix("s"), word.removesuffix("a"), word.removesuffix("b")} & _KINDS_OF_NODE
+    )
+
+
+def id_column(header: Sequence[str]) -> int | None:
+    return _first(header, _ID_WORDS)
+
+
+def label_columns(header: Sequence[str]) -> list[str]:
+    return [name for word in _LABEL_WORDS for name in header if plain(name) == word]
+
+
+def weight_column(header: Sequence[str]) -> int | None:
+    return _first(header, _WEIGHT_WORDS)
+
+
+def time_column(header: Sequence[str]) -> int | None:
+    return _first(header, _TIME_WORDS)
+
+
+def could_be_weight(name: str) -> bool:
+    return plain(name) not in _TIME_WORDS and not _NOT_WEIGHTS.fullmatch(plain(name))

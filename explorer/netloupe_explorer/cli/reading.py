@@ -1,0 +1,99 @@
+"""The reading options that every command shares, and the commands `info` and `convert`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from netloupe_explorer.cli.common import Uses, command
+from netloupe_explorer.cli.output import Out
+
+
+def _option(help: str, metavar: str) -> Any:
+    return typer.Option(help=help, metavar=metavar, show_default=False)
+
+
+def _switch(flags: str, help: str) -> Any:
+    return typer.Option(flags, help=help, show_default=False)
+
+
+def read_options(
+    file_format: Annotated[
+        str | None, _option("table, excel, graphml, gexf, gml, pajek, mtx, json, mat or npz.", "NAME")
+    ] = None,
+    part: Annotated[str | None, _option("The sheet, matrix or archived file to read.", "NAME")] = None,
+    encoding: Annotated[str | None, _option("The text's encoding, such as cp1252.", "NAME")] = None,
+    separator: Annotated[
+        str | None, _option("tab, semicolon, comma, bar, space or one character.", "MARK")
+    ] = None,
+    decimal: Annotated[str | None, _option("The decimal mark: point or comma.", "MARK")] = None,
+    comments: Annotated[
+        bool | None, _switch("--comments/--no-comments", "Whether lines that start with # or % are comments.")
+    ] = None,
+    first_line: Annotated[int | None, _option("The line on which the table starts.", "N")] = None,
+    header: Annotated[bool | None, _switch("--header/--no-header", "Whether the table has a header.")] = None,
+    layout: Annotated[str | None, _option("links, matrix, two-mode, lists, sif or nodes.", "NAME")] = None,
+    source_column: Annotated[str | None, _option("The sources' column, by name or number.", "COLUMN")] = None,
+    target_column: Annotated[str | None, _option("The targets' column.", "COLUMN")] = None,
+    weight: Annotated[str | None, _option("The weights' column, or none.", "COLUMN")] = None,
+    directed: Annotated[
+        bool | None, _switch("--directed/--undirected", "Whether links have a direction.")
+    ] = None,
+    repeated: Annotated[
+        str | None, _option("How repeated links merge: sum, mean, max, first or count.", "RULE")
+    ] = None,
+    negative: Annotated[
+        str | None, _option("Negative weights: drop, absolute or unweighted.", "RULE")
+    ] = None,
+    missing: Annotated[str | None, _option("Weights that are no number: one or drop.", "RULE")] = None,
+    node_table: Annotated[Path | None, _option("A table of the nodes' names and attributes.", "FILE")] = None,
+    names: Annotated[str | None, _option("The attribute that names the nodes, or id.", "ATTRIBUTE")] = None,
+) -> dict[str, Any]:
+    """The keywords for `netloupe.read` that the user gave."""
+    return {name: value for name, value in locals().items() if value is not None}
+
+
+ReadOptions = Annotated[dict[str, Any], Uses(read_options)]
+NetworkFile = Annotated[Path, typer.Argument(metavar="FILE", help="A network file.", show_default=False)]
+
+
+@command()
+def info(file: NetworkFile, out: Out, options: ReadOptions) -> None:
+    """Read a file and show the receipt: what was read, skipped, merged and left out."""
+    from netloupe.io import read_with_receipt
+
+    _, receipt = read_with_receipt(file, progress=out.progress, **options)
+    facts = receipt.facts()
+    width = max(len(item) for item, _ in facts)
+    lines = "\n".join(f"{item:{width}}  {words}" for item, words in facts)
+    out.show(receipt.to_dict(), lines, receipt.preview().reset_index(allow_duplicates=True))
+
+
+@command()
+def convert(
+    file: NetworkFile,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", help="A .csv, .edges, .tsv, .graphml or .gexf file, or those with .gz."
+        ),
+    ],
+    out: Out,
+    options: ReadOptions,
+    nodes_output: Annotated[Path | None, _option("Also write the nodes' attributes as CSV.", "FILE")] = None,
+) -> None:
+    """Write a network in another format."""
+    from netloupe import InputError, io
+
+    for target in (output, nodes_output):
+        for source in (file, options.get("node_table")):
+            if target and source and target.exists() and source.exists() and target.samefile(source):
+                raise InputError(f"{target} is being read, and would be overwritten. Choose another name.")
+    network = io.read(file, progress=out.progress, **options)
+    io.write(network, output)
+    if nodes_output:
+        io.write_file(nodes_output, io.csv_bytes(io.node_table(network)))
+    out.show(
+        {"output": str(output), "nodes": network.node_count, "edges": network.link_count},
+        f"Wrote {network.node_count:,} nodes and {network.link_count:,} links to {output}.",
+    )

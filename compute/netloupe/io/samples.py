@@ -61,6 +61,12 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
             colour_by="sector",
             directed=True,
         ),
+        "elements": Sample(
+            title="Chemical elements",
+            description="Elements, linked by how alike fourteen of their measured properties are.",
+            credit="Łukasz Mentel's mendeleev; MIT",
+            colour_by="series",
+        ),
         "karate": Sample(
             title="Karate club",
             description="Members of a club that split in two, linked by the settings in which they met.",
@@ -81,6 +87,10 @@ def sample(slug: str) -> Network:
     """The sample network of this name, one of `SAMPLES`, with its attributes."""
     if slug not in SAMPLES:
         raise InputError(f"There is no sample named {slug!r}. The samples are {', '.join(SAMPLES)}.")
+    if slug == "elements":
+        from netloupe.markov.tables import table_network
+
+        return table_network(elements_table().reset_index(), name="name").network
     nodes, links = _table(f"{slug}.nodes"), _table(f"{slug}.links")
     return Network.from_links(
         links["source"],

@@ -1,0 +1,184 @@
+"""Mini-me replicas: renormalized layers pruned back to the original's mean degree."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from netloupe.arrays import Floats, Mask
+from netloupe.errors import InputError, Undefined
+from netloupe.geometry.model import Embedding
+from netloupe.geometry.renormalization import Shell
+from netloupe.memory import require_memory
+from netloupe.network import Network
+from netloupe.progress import Progress, silent
+from netloupe.result import Result
+from netloupe.seeds import random_stream
+from netloupe.structure.dynamics.order import OrderCurves, ProcessName, order_curves
+
+DEGREE_TOLERANCE = 0.1
+# Supernodes at one angle have χ = 0, and no μ could prune their link.
+SMALLEST_CHI = 1e-12
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Replica(Result):
+    """A layer's nodes and coordinates with some of its links. Its μ is the layer's times `mu_factor`."""
+
+    embedding: Embedding
+    layer: int
+    mu_factor: float
+    original_mean_degree: float
+    layer_mean_degree: float
+    seed: int
+
+    @property
+    def network(self) -> Network:
+        return self.embedding.network
+
+    @property
+    def pruned(self) -> bool:
+        """False when the layer was no denser than the original, and so is kept whole."""
+        return self.network.mean_degree < self.layer_mean_degree
+
+    @property
+    def isolated(self) -> int:
+        return int(np.count_nonzero(self.network.degree == 0))
+
+    @property
+    def label(self) -> str:
+        return f"Replica of layer {self.layer}" if self.pruned else f"Layer {self.layer}, unpruned"
+
+    @property
+    def summary(self) -> str:
+        if not self.pruned:
+            return (
+                f"No pruning applies: layer {self.layer} has ⟨k⟩ = {self.layer_mean_degree:.2f} and is no "
+                f"denser than the original, which has {self.original_mean_degree:.2f}."
+            )
+        count = self.network.node_count
+        return (
+            f"Pruning takes layer {self.layer} from ⟨k⟩ = {self.layer_mean_degree:.2f} to "
+            f"{self.network.mean_degree:.2f} (original: {self.original_mean_degree:.2f}), and isolates "
+            f"{self.isolated:,} of its {count:,} nodes ({self.isolated / count:.1%})."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        row = {
+            "layer": self.layer,
+            "nodes": self.network.node_count,
+            "links": self.network.link_count,
+            "mean_degree": self.network.mean_degree,
+            "layer_mean_degree": self.layer_mean_degree,
+            "original_mean_degree": self.original_mean_degree,
+            "mu_factor": self.mu_factor,
+            "isolated": self.isolated,
+            "pruned": self.pruned,
+        }
+        return pd.DataFrame([row])
+
+
+def replica(shell: Shell, layer: int, *, seed: int = 0, progress: Progress = silent) -> Replica:
+    """A smaller network like the original: a layer, pruned until its ⟨k⟩ is within 0.1 of the original's.
+
+    Each link is kept with probability p_new/p, where p_new is the model's link probability with hμ in place
+    of μ, and h gives the original's ⟨k⟩. A layer that is no denser than the original is returned whole.
+
+    García-Pérez, Boguñá and Serrano, Nature Physics 14, 583 (2018), Figure 4.
+    """
+    if not isinstance(shell, Shell):
+        raise InputError(
+            f"A replica is made from netloupe.renormalize's layers, not a {type(shell).__name__}."
+        )
+    shell.check_layer(layer)
+    random = random_stream(seed, "replica", layer)
+    source, original = shell.embeddings[layer], shell[0].simple.mean_degree
+    network = source.network.simple
+    require_memory(80 * network.link_count, task="A replica", size=network.link_count)
+    wanted = round(original * network.node_count / 2)
+    first, second, _ = network.links()
+    mu_factor = 1.0
+    if wanted < network.link_count:
+        _check_reachable(wanted, network.node_count, original, layer)
+        log_odds = source.beta * np.log(np.maximum(source.chi(first, second), SMALLEST_CHI))
+        shift, chances = _keep_chances(log_odds, wanted, progress)
+        mu_factor = float(np.exp(-shift / max(source.beta, 1)))
+        kept = _systematic_sample(chances, wanted, random)
+        first, second = first[kept], second[kept]
+    pruned = Network.from_links(first, second, names=network.names)
+    return Replica(
+        embedding=Embedding(
+            network=replace(pruned, origin=network.origin, left_out=shell.left_out),
+            kappa=source.kappa,
+            theta=source.theta,
+            beta=source.beta,
+            mu=source.mu * mu_factor,
+            circle_radius=source.circle_radius,
+        ),
+        layer=int(layer),
+        mu_factor=mu_factor,
+        original_mean_degree=original,
+        layer_mean_degree=network.mean_degree,
+        seed=seed,
+    )
+
+
+def replica_dynamics(
+    original: Network,
+    replicas: Iterable[Replica],
+    process: ProcessName,
+    *,
+    controls: ArrayLike | None = None,
+    runs: int = 100,
+    steps: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> OrderCurves:
+    """`order_curves` of the original and its replicas, at the same controls.
+
+    Each is reduced to its largest component, since nodes cut off by pruning can't take part.
+    """
+    networks = {"Original": original.core} | {copy.label: copy.network.core for copy in replicas}
+    return order_curves(
+        networks, process, controls=controls, runs=runs, steps=steps, seed=seed, progress=progress
+    )
+
+
+def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> None:
+    if not links or abs(2 * links / nodes - mean_degree) > DEGREE_TOLERANCE:
+        raise Undefined(
+            f"Layer {layer} has only {nodes} nodes, so no number of links gives ⟨k⟩ within "
+            f"{DEGREE_TOLERANCE} of {mean_degree:.2f}. Choose a finer layer."
+        )
+
+
+def _keep_chances(log_odds: Floats, wanted: int, progress: Progress) -> tuple[float, Floats]:
+    """The shift s of ln χ^β at which p_new/p = (1 + χ^β)/(1 + e^s χ^β) sums to `wanted`, and those ratios."""
+    from scipy.optimize import brentq
+
+    before = np.logaddexp(0, log_odds)
+
+    def chances(shift: float) -> Floats:
+        progress(0.5, "Lowering μ to the original's mean degree")
+        return np.asarray(np.exp(before - np.logaddexp(0, log_odds + shift)))
+
+    highest = 1.0
+    while chances(highest).sum() > wanted:
+        highest *= 4
+    shift = float(brentq(lambda shift: chances(shift).sum() - wanted, 0, highest, xtol=1e-10))
+    return shift, chances(shift)
+
+
+def _systematic_sample(chances: Floats, wanted: int, random: np.random.Generator) -> Mask:
+    """Keep each link with its own chance and `wanted` in all, which independent draws would miss.
+
+    The chances are laid end to end in random order, and a comb with unit spacing is dropped on them.
+    """
+    order = random.permutation(len(chances))
+    ends = np.cumsum(chances[order])
+    teeth = (random.random() + np.arange(wanted)) * (ends[-1] / wanted)
+    kept = np.zeros(len(chances), bool)
+    kept[order[np.searchsorted(ends[:-1], teeth, side="right")]] = True
+    return kept

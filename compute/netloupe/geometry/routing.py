@@ -1,0 +1,219 @@
+"""Greedy routing in the hyperbolic disc, steered by one layer or by many."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Counts, Floats, Indices, frozen
+from netloupe.errors import InputError, Undefined
+from netloupe.geometry.model import Embedding
+from netloupe.geometry.routing_kernels import FAILED, RoutingTable, route_lengths, shortest_lengths
+from netloupe.geometry.routing_shell import RoutingLayers, routing_layers
+from netloupe.memory import require_memory
+from netloupe.network import Network
+from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
+from netloupe.seeds import random_stream
+from netloupe.threads import map_threads
+
+# Shortest paths are found for as many pairs as this many calls, of this many link visits each, allow.
+SEARCH_CALLS = 100
+VISITS_PER_SEARCH_CALL = 10_000_000
+SECONDS_PER_BATCH = 0.15
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Routing(Result):
+    """Greedy routing between random pairs. Entry l of each array is for routes that use l layers above 0.
+
+    `success` is the share of messages delivered. `stretch` is their mean ratio of hops to the shortest path's,
+    over the first `stretch_pairs` pairs; that is all of them unless shortest paths cost too much to find.
+    """
+
+    network: Network
+    nodes: Counts
+    success: Floats
+    success_error: Floats
+    stretch: Floats
+    stretch_error: Floats
+    pairs: int
+    stretch_pairs: int
+    seed: int
+
+    @property
+    def summary(self) -> str:
+        alone = f"Of {self.pairs:,} messages, {self.success[0]:.0%} arrive with the original map alone"
+        if len(self.success) == 1:
+            return f"{alone}, with no layers above it."
+        return f"{alone}, and {self.success[-1]:.0%} with {len(self.success) - 1} layers above it."
+
+    @property
+    def stretch_summary(self) -> str:
+        if np.isnan(self.stretch).any():
+            return "Stretch has no value where none of the measured messages arrived."
+        text = f"Delivered messages take {self.stretch[0]:.2f} times the fewest hops with the original map"
+        if len(self.stretch) > 1:
+            text += f", and {self.stretch[-1]:.2f} times with all layers"
+        sampled = (
+            f" (from a sample of {self.stretch_pairs:,} pairs)" if self.stretch_pairs < self.pairs else ""
+        )
+        return f"{text}{sampled}."
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = ("nodes", "success", "success_error", "stretch", "stretch_error")
+        return pd.DataFrame(
+            {"layers": range(len(self.nodes))} | {name: getattr(self, name) for name in columns}
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Routes(Result):
+    """One pair's routes. `paths[l]` uses l layers above 0, and lists positions in `network`.
+
+    A route that fails ends on the node that it reached twice.
+    """
+
+    network: Network
+    source: int
+    target: int
+    paths: tuple[Indices, ...]
+    shortest: int
+
+    def delivered(self, layers: int) -> bool:
+        return bool(self.paths[layers][-1] == self.target)
+
+    def names(self, layers: int) -> list[Hashable]:
+        """The nodes along one route, by name."""
+        return list(self.network.names[self.paths[layers]].tolist())
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                "layers": layers,
+                "delivered": self.delivered(layers),
+                "hops": len(path) - 1,
+                "shortest": self.shortest,
+                "route": " → ".join(map(str, self.names(layers))),
+            }
+            for layers, path in enumerate(self.paths)
+        )
+
+
+def greedy_routing(
+    layers: RoutingLayers | Embedding, *, pairs: int = 100_000, seed: int = 0, progress: Progress = silent
+) -> Routing:
+    """Success and stretch of greedy routing against the number of layers, for the same random pairs.
+
+    A node delivers to its neighbour. Otherwise it takes the highest layer in which its supernode is not the
+    target's, and aims at the neighbouring supernode that is hyperbolically closest to the target's. A layer
+    down, it aims at the closest of its neighbours inside that aim, or else at its sibling, the gateway. The
+    aim in layer 0 is the next hop. A message fails when it comes back to a node.
+
+    Pairs are drawn from the largest component. An embedding is given the default `routing_layers`.
+
+    García-Pérez, Boguñá and Serrano, Nature Physics 14, 583 (2018), Figure 5.
+    """
+    if not isinstance(pairs, int | np.integer) or pairs < 1:
+        raise InputError(f"The number of pairs must be a whole number, 1 or more, not {pairs!r}.")
+    stack = _as_layers(layers, within(progress, 0, 0.1))
+    require_memory(pairs * (40 + 8 * len(stack)), task="Routing", size=pairs, unit="pairs")
+    sources, targets = random_pairs(stack[0], pairs, seed)
+    shortest = _shortest(stack[0], sources, targets, within(progress, 0.1, 0.3))
+    hops = np.empty((len(stack), pairs), np.int32)
+    by_target = np.argsort(targets, kind="stable")
+    done, size = 0, 16
+    while done < pairs:
+        batch, began = by_target[done : done + size], time.perf_counter()
+        route = partial(
+            _route, stack.table, frozen(sources[batch], np.int32), frozen(targets[batch], np.int32)
+        )
+        for depth, (lengths, _) in enumerate(map_threads(route, range(len(stack)))):
+            hops[depth, batch] = lengths
+        done += len(batch)
+        # A route's cost varies a thousandfold between networks. The result doesn't depend on the batches.
+        size = max(1, int(size * min(4, SECONDS_PER_BATCH / (time.perf_counter() - began))))
+        progress(0.3 + 0.7 * done / pairs, f"Routed {done:,} of {pairs:,} pairs")
+    return _summarised(stack, hops, shortest, seed)
+
+
+def greedy_routes(
+    layers: RoutingLayers | Embedding, source: Hashable, target: Hashable, *, progress: Progress = silent
+) -> Routes:
+    """The routes that `greedy_routing` takes between two named nodes, with each number of layers."""
+    stack = _as_layers(layers, progress)
+    network = stack[0]
+    start, end = network.position(source), network.position(target)
+    if start == end:
+        raise InputError(f"A route needs two different nodes, and both are {source!r}.")
+    if network.components[start] != network.components[end]:
+        raise Undefined(f"No path joins {source!r} and {target!r}.")
+    ends = frozen([start], np.int32), frozen([end], np.int32)
+    paths = (_route(stack.table, *ends, depth)[1] for depth in range(len(stack)))
+    return Routes(
+        network=network,
+        source=start,
+        target=end,
+        paths=tuple(path[: np.argmax(path == -1)].copy() for path in paths),
+        shortest=int(_shortest(network, *ends, progress)[0]),
+    )
+
+
+def random_pairs(network: Network, count: int, seed: int) -> tuple[Indices, Indices]:
+    """Independent, uniform ordered pairs of different nodes in the largest component."""
+    inside = np.flatnonzero(network.components == np.bincount(network.components).argmax())
+    if len(inside) < 2:
+        raise Undefined("The network has no links to route along.")
+    first, offset = random_stream(seed, "routing").integers([0, 1], len(inside), (count, 2)).T
+    return frozen(inside[first], np.int32), frozen(inside[(first + offset) % len(inside)], np.int32)
+
+
+def _as_layers(layers: RoutingLayers | Embedding, progress: Progress) -> RoutingLayers:
+    return layers if isinstance(layers, RoutingLayers) else routing_layers(layers, progress=progress)
+
+
+def _route(table: RoutingTable, sources: Indices, targets: Indices, depth: int) -> tuple[Indices, Indices]:
+    hops, path = np.empty(len(sources), np.int32), np.empty(len(table.rows) + 2, np.int32)
+    route_lengths(table, sources, targets, depth, hops, path)
+    return hops, path
+
+
+def _shortest(network: Network, sources: Indices, targets: Indices, progress: Progress) -> Indices:
+    """Shortest path lengths of the first pairs, as many as the budget allows."""
+    lengths = np.empty(len(sources), np.int32)
+    done = 0
+    for call in range(SEARCH_CALLS):
+        if done == len(sources):
+            break
+        progress(max(call / SEARCH_CALLS, done / len(sources)), "Finding shortest paths")
+        done += shortest_lengths(
+            network.indptr,
+            network.indices,
+            sources[done:],
+            targets[done:],
+            lengths[done:],
+            VISITS_PER_SEARCH_CALL,
+        )
+    return lengths[:done]
+
+
+def _summarised(stack: RoutingLayers, hops: Indices, shortest: Indices, seed: int) -> Routing:
+    pairs = hops.shape[1]
+    success = (hops != FAILED).mean(axis=1)
+    ratios = [(row / shortest)[row != FAILED] for row in hops[:, : len(shortest)]]
+    return Routing(
+        network=stack[0],
+        nodes=np.array([layer.node_count for layer in stack.layers]),
+        success=success,
+        success_error=np.sqrt(success * (1 - success) / pairs),
+        stretch=np.array([row.mean() if len(row) else np.nan for row in ratios]),
+        stretch_error=np.array(
+            [row.std(ddof=1) / len(row) ** 0.5 if len(row) > 1 else np.nan for row in ratios]
+        ),
+        pairs=pairs,
+        stretch_pairs=len(shortest),
+        seed=seed,
+    )

@@ -1,0 +1,206 @@
+"""Forwarding messages through the routing layers, and the shortest paths that they are compared with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netloupe.arrays import Counts, Floats, Indices
+from netloupe.kernels import kernel
+
+# Within a layer, rows are sorted by band of disc radius and then by angle: by band × BAND_SPACING + θ.
+BAND_WIDTH = 2.0
+BAND_SPACING = 8.0
+# Up to this many neighbours, reading them all is quicker than searching by band.
+FEW_NEIGHBOURS = 96
+
+FAILED = -1
+
+
+class RoutingTable(NamedTuple):
+    """One row for each node of each layer.
+
+    `points` holds cos θ, sin θ, sinh r, e^r and e^−r. `node` is a row's number within its layer,
+    `rows[node, layer]` the row of an original node's supernode, and `children` a supernode's two rows below.
+    """
+
+    indptr: Counts
+    neighbours: Indices
+    points: Floats
+    key: Floats
+    node: Indices
+    rows: Indices
+    children: Indices
+
+
+@kernel
+def route_lengths(
+    table: RoutingTable, sources: Indices, targets: Indices, depth: int, hops: Indices, path: Indices
+) -> None:
+    """Fill `hops` with each route's length, or FAILED. With one pair, `path` gets its route, ended by −1.
+
+    The next hop depends on the node and the target alone. So when pairs come grouped by target, a route is
+    followed only until it joins an earlier one.
+    """
+    seen_for = np.zeros(len(table.rows), np.int32)
+    hops_left = np.empty(len(table.rows), np.int32)
+    for pair in range(len(sources)):
+        node, target, length = sources[pair], targets[pair], 0
+        seen_for[target], hops_left[target] = target + 1, 0
+        while seen_for[node] != target + 1:
+            # Failed until shown otherwise, which is what a route that meets itself finds.
+            seen_for[node], hops_left[node] = target + 1, FAILED
+            path[length] = node
+            length += 1
+            node = _next_hop(table, node, target, depth)
+        path[length], path[length + 1] = node, -1
+        if hops_left[node] != FAILED:
+            for step in range(length):
+                hops_left[path[step]] = hops_left[node] + length - step
+        hops[pair] = hops_left[sources[pair]]
+
+
+@kernel
+def _next_hop(table: RoutingTable, node: int, target: int, depth: int) -> int:
+    indptr, neighbours, points, key, number, rows, children = table
+    if _linked(indptr, neighbours, rows[node, 0], rows[target, 0]):
+        return target
+    top = depth
+    while rows[node, top] == rows[target, top]:
+        top -= 1
+    here, goal = rows[node, top], rows[target, top]
+    if top and _linked(indptr, neighbours, here, goal):
+        aim = goal
+    else:
+        aim = _closest_neighbour(indptr[here], indptr[here + 1], neighbours, points, key, number, goal)
+    for layer in range(top - 1, -1, -1):
+        here, goal = rows[node, layer], rows[target, layer]
+        first, second = children[aim, 0], children[aim, 1]
+        parent = rows[node, layer + 1]
+        sibling = children[parent, 1] if children[parent, 0] == here else children[parent, 0]
+        if sibling == here and first == second:
+            aim = first
+            continue
+        reaches_first = _linked(indptr, neighbours, here, first)
+        reaches_second = second != first and _linked(indptr, neighbours, here, second)
+        if reaches_first and reaches_second:
+            gap = _cosh_distance(points, first, goal) - _cosh_distance(points, second, goal)
+            first_wins = gap < 0 or (gap == 0 and number[first] < number[second])
+            aim = goal if goal in (first, second) else first if first_wins else second
+        elif reaches_first or reaches_second:
+            aim = first if reaches_first else second
+        else:
+            # The link to the aim is the sibling's, which makes it the gateway.
+            aim = sibling
+    return number[aim]  # type: ignore[no-any-return]
+
+
+@kernel
+def _linked(indptr: Counts, neighbours: Indices, first: int, second: int) -> bool:
+    if indptr[first + 1] - indptr[first] > indptr[second + 1] - indptr[second]:
+        first, second = second, first
+    low, high = indptr[first], indptr[first + 1]
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if neighbours[middle] <= second else (low, middle)
+    return bool(low < high and neighbours[low] == second)
+
+
+@kernel
+def _angular_term(points: Floats, row: int, goal: int) -> float:
+    """2 sinh r_goal sin²(Δθ/2), from the chord: 1 − cos Δθ would lose small angles to rounding."""
+    chord = (points[row, 0] - points[goal, 0]) ** 2 + (points[row, 1] - points[goal, 1]) ** 2
+    return float(0.5 * chord * points[goal, 2])
+
+
+@kernel
+def _cosh_distance(points: Floats, row: int, goal: int) -> float:
+    """cosh d = cosh(r − r′) + 2 sinh r sinh r′ sin²(Δθ/2)."""
+    radial = 0.5 * (points[row, 3] * points[goal, 4] + points[row, 4] * points[goal, 3])
+    return float(radial + points[row, 2] * _angular_term(points, row, goal))
+
+
+@kernel
+def _closest_neighbour(
+    start: int, stop: int, neighbours: Indices, points: Floats, key: Floats, number: Indices, goal: int
+) -> int:
+    """The row in `neighbours[start:stop]` closest to the goal; of equally close ones, the first in its layer."""
+    best, least = neighbours[start], np.inf
+    if stop - start <= FEW_NEIGHBOURS:
+        for link in range(start, stop):
+            row = neighbours[link]
+            distance = _cosh_distance(points, row, goal)
+            if distance < least or (distance == least and number[row] < number[best]):
+                best, least = row, distance
+        return int(best)
+    # A hub: in each band, walk both ways from the goal's angle until even the band's inner edge is too far.
+    angle = key[goal] - np.floor(key[goal] / BAND_SPACING) * BAND_SPACING
+    while start < stop:
+        band = np.floor(key[neighbours[start]] / BAND_SPACING)
+        end = _first_from(start, stop, neighbours, key, (band + 1) * BAND_SPACING)
+        middle = _first_from(start, end, neighbours, key, band * BAND_SPACING + angle)
+        inner_edge = np.sinh(band * BAND_WIDTH)
+        for direction in (1, -1):
+            link = middle - 1 if direction == 1 else middle
+            for _ in range(end - start):
+                link += direction
+                link = start if link >= end else end - 1 if link < start else link
+                row = neighbours[link]
+                if inner_edge * _angular_term(points, row, goal) > least:
+                    break
+                distance = _cosh_distance(points, row, goal)
+                if distance < least or (distance == least and number[row] < number[best]):
+                    best, least = row, distance
+        start = end
+    return int(best)
+
+
+@kernel
+def _first_from(low: int, high: int, neighbours: Indices, key: Floats, value: float) -> int:
+    """The first link in `low:high` whose row's key is `value` or more."""
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if key[neighbours[middle]] < value else (low, middle)
+    return low
+
+
+@kernel
+def shortest_lengths(
+    indptr: Indices, indices: Indices, sources: Indices, targets: Indices, lengths: Indices, visits: int
+) -> int:
+    """Fill `lengths` for connected, distinct pairs until `visits` links are read; return how many are done.
+
+    Each search grows from both ends, always on the side with fewer links to read.
+    """
+    count = len(indptr) - 1
+    reached_by = np.zeros(count, np.int32)
+    queue = np.empty((2, count), np.int32)
+    head, tail, cost = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)
+    for pair in range(len(sources)):
+        if visits <= 0:
+            return pair
+        for side in range(2):
+            end = targets[pair] if side else sources[pair]
+            reached_by[end], queue[side, 0] = 2 * pair + 1 + side, end
+            head[side], tail[side], cost[side] = 0, 1, indptr[end + 1] - indptr[end]
+        lengths[pair], met = 0, False
+        while not met:
+            side = 1 if cost[1] < cost[0] else 0
+            mine, theirs = 2 * pair + 1 + side, 2 * pair + 2 - side
+            last, next_cost = tail[side], 0
+            for place in range(head[side], tail[side]):
+                node = queue[side, place]
+                visits -= indptr[node + 1] - indptr[node]
+                for link in range(indptr[node], indptr[node + 1]):
+                    other = indices[link]
+                    if reached_by[other] == theirs:
+                        met = True
+                        break
+                    if reached_by[other] != mine:
+                        reached_by[other], queue[side, last] = mine, other
+                        last += 1
+                        next_cost += indptr[other + 1] - indptr[other]
+                if met:
+                    break
+            head[side], tail[side], cost[side] = tail[side], last, next_cost
+            lengths[pair] += 1
+    return len(sources)

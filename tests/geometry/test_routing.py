@@ -1,0 +1,94 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.networkx_loops import Router
+from netloupe.errors import InputError, Undefined
+from netloupe.geometry import Embedding, generate_s1, greedy_routes, greedy_routing, routing, routing_layers
+from netloupe.geometry.routing_kernels import FEW_NEIGHBOURS
+from netloupe.network import as_network
+from tests.strategies import networks
+
+
+@pytest.fixture(scope="module")
+def layers():
+    return routing_layers(generate_s1(1200, gamma=2.1, beta=1.6, degree=7), depth=5)
+
+
+def placed(network, seed=0):
+    draws, count = np.random.default_rng(seed), network.node_count
+    kappa, theta = 1 + draws.pareto(1.5, count), draws.uniform(0, 2 * np.pi, count)
+    return Embedding(network=network, kappa=kappa, theta=theta, beta=2, mu=0.1, circle_radius=count / 6.28)
+
+
+def test_supernodes_are_linked_consecutive_pairs(layers):
+    for layer in range(1, len(layers)):
+        fine = layers.embeddings[layer - 1]
+        parent = dict(zip(layers.membership[layer - 1], layers.membership[layer], strict=True))
+        graph, waiting, expected = fine.network.to_networkx(), list(np.argsort(fine.theta, kind="stable")), {}
+        for block in range(layers[layer].node_count):
+            size = 2 if len(waiting) > 1 and graph.has_edge(*waiting[:2]) else 1
+            expected |= dict.fromkeys(waiting[:size], block)
+            del waiting[:size]
+        assert parent == expected
+
+
+def test_success_and_stretch_match_a_plain_router(layers):
+    assert (layers[0].degree > FEW_NEIGHBOURS).sum() >= 3
+    result, router = greedy_routing(layers, pairs=400, seed=3), Router(layers)
+    pairs = np.column_stack(routing.random_pairs(layers[0], 400, 3)).tolist()
+    for depth in range(len(layers)):
+        paths = [(router.route(*pair, depth), pair) for pair in pairs]
+        stretches = [
+            (len(path) - 1) / nx.shortest_path_length(router.graphs[0], *pair)
+            for path, pair in paths
+            if path[-1] == pair[1]
+        ]
+        assert result.success[depth] == len(stretches) / 400
+        assert result.stretch[depth] == pytest.approx(np.mean(stretches))
+    assert result.success[-1] > result.success[0] + 0.05
+
+
+@given(networks(connected=True), st.integers(0, 99))
+def test_routes_match_a_plain_router_on_any_network(network, seed):
+    layers = routing_layers(placed(network, seed))
+    router = Router(layers)
+    for target in range(1, network.node_count):
+        routes = greedy_routes(layers, 0, target)
+        assert routes.shortest == nx.shortest_path_length(router.graphs[0], 0, target)
+        for depth, path in enumerate(routes.paths):
+            assert path.tolist() == router.route(0, target, depth)
+            assert nx.is_path(router.graphs[0], path.tolist())
+
+
+def test_the_result_does_not_depend_on_threads_or_batches(layers, monkeypatch):
+    first = greedy_routing(layers, pairs=300).to_frame()
+    monkeypatch.setenv("NETLOUPE_THREADS", "1")
+    monkeypatch.setattr(routing, "SECONDS_PER_BATCH", 1e-3)
+    assert greedy_routing(layers, pairs=300).to_frame().equals(first)
+
+
+def test_stretch_is_sampled_when_shortest_paths_cost_too_much(layers, monkeypatch):
+    exact = greedy_routing(layers, pairs=3000)
+    monkeypatch.setattr(routing, "VISITS_PER_SEARCH_CALL", 500)
+    sampled = greedy_routing(layers, pairs=3000)
+    assert sampled.stretch_pairs < exact.stretch_pairs == 3000
+    assert "sample" in sampled.stretch_summary
+    assert np.all(np.abs(sampled.stretch - exact.stretch) < 4 * sampled.stretch_error)
+
+
+def test_bad_input_is_named():
+    embedding = placed(as_network(nx.Graph([("a", "b"), ("b", "c"), ("x", "y")])))
+    assert greedy_routes(embedding, "a", "c").names(0) == ["a", "b", "c"]
+    with pytest.raises(Undefined, match="No path"):
+        greedy_routes(embedding, "a", "x")
+    with pytest.raises(InputError, match="no node named 'q'"):
+        greedy_routes(embedding, "a", "q")
+    with pytest.raises(InputError, match="different"):
+        greedy_routes(embedding, "a", "a")
+    with pytest.raises(InputError, match="pairs"):
+        greedy_routing(embedding, pairs=0)
+    with pytest.raises(InputError, match="coordinates"):
+        greedy_routing(embedding.network)

@@ -27,7 +27,7 @@ def curve_collapse(
     """Test whether the layers' rescaled curves fall on the original's, against two nulls.
 
     The distance of a layer's curve from layer 0's is the weighted root mean square of their log ratios. The
-    network collapses if that distance for c(k), over the layers, is at most 0.35. It beats a null if
+    network collapses if that distance for c(k), pooled over the layers, is at most 0.35. It beats a null if
     p = (1 + draws that collapse at least as well)/(1 + draws) is at most 0.05. The nulls are the circle
     shuffled, and the network rewired and embedded afresh; see `null_embedding`.
 
@@ -36,7 +36,7 @@ def curve_collapse(
     """
     if not isinstance(layers, Shell):
         raise InputError(
-            f"The collapse test needs the layers that netloupe.renormalize gives, not a {type(layers).__name__}."
+            f"The collapse test needs layers from netloupe.renormalize, not a {type(layers).__name__}."
         )
 
     def make_draw(kind: TestedNull, draw: int, depth: int, progress: Progress) -> Draw:

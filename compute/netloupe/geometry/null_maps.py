@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from netloupe import geometry
 from netloupe.errors import InputError
+from netloupe.geometry.embedding.fitting import embed
 from netloupe.geometry.model import Embedding, FitOptions
 from netloupe.progress import Progress, silent, within
 from netloupe.seeds import derived_seed, random_stream
@@ -29,7 +29,7 @@ def null_embedding(
     if kind == "rewired":
         options, own_seed = embedding.options or FitOptions(), derived_seed(seed, "null", kind, draw)
         network = rewired(embedding.network, seed=own_seed, progress=within(progress, 0, 0.1))
-        return geometry.embed(
+        return embed(
             network,
             seed=own_seed,
             beta=options.beta,

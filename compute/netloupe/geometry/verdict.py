@@ -9,6 +9,7 @@ import pandas as pd
 from netloupe.arrays import Floats
 from netloupe.errors import InputError
 from netloupe.result import Result
+from netloupe.structure.curve_distances import pooled_distance
 from netloupe.structure.curves import CURVE_NAMES, CurveName, LayerCurves
 
 TestedNull = Literal["shuffled", "rewired"]
@@ -17,6 +18,7 @@ NULL_NAMES = {"shuffled": "shuffled circle", "rewired": "rewired network", "degr
 
 SIGNIFICANCE = 0.05
 FEWEST_DRAWS = 19
+# A factor of √2 in c(k), as wide as the bins are in k.
 COLLAPSES_WITHIN = 0.35
 
 BEATS_NULLS = "collapses and beats both nulls"
@@ -32,9 +34,9 @@ class Draw:
     distances: Floats
 
     def distance(self, name: CurveName = "clustering", layer: int | None = None) -> float:
-        """At one layer, or the root mean square over the layers. ∞ where the curve has too few nodes."""
+        """At one layer, or pooled over the layers. ∞ where the curve has too few nodes."""
         column = self.distances[:, CURVE_NAMES.index(name)]
-        distance = float(np.sqrt(np.mean((column if layer is None else column[layer - 1]) ** 2)))
+        distance = pooled_distance(self.curves, column) if layer is None else float(column[layer - 1])
         return np.inf if np.isnan(distance) else distance
 
 

@@ -38,8 +38,20 @@ def collapse_distances(curves: LayerCurves) -> Floats:
     return np.reshape(rows, (-1, len(CURVE_NAMES)))
 
 
+def pooled_distance(curves: LayerCurves, distances: Floats) -> float:
+    """The root mean square of the distances of layers 1, 2, ..., each weighted by its number of nodes.
+
+    Small layers then can't outvote large ones. They would: a shuffled circle's clustering first falls and then
+    rises with density, so at one depth it passes through the original's by accident.
+    """
+    nodes = [layer.node_count for layer in curves.layers[1 : len(distances) + 1]]
+    if len(nodes) < len(distances):
+        return np.nan
+    return float(np.sqrt(np.average(distances**2, weights=nodes)))
+
+
 def comparable_depth(layers: Sequence[Network | Curves]) -> tuple[int, str]:
-    """How many layers are large and sparse enough to compare with layer 0, and what is wrong with the next."""
+    """How many layers are large and sparse enough to compare with layer 0, and the next one's fault."""
     for layer, network in enumerate(layers):
         density = network.mean_degree / max(network.node_count - 1, 1)
         if network.node_count < FEWEST_NODES:

@@ -7,7 +7,7 @@ from scipy.special import expit
 from netloupe.arrays import Array
 from netloupe.geometry.link_laws import Congruency, LinkLaw
 from netloupe.geometry.verdict import COLLAPSES_WITHIN, NULL_NAMES, TESTED_NULLS, Collapse
-from netloupe.structure.curve_distances import collapse_distances, comparable_depth
+from netloupe.structure.curve_distances import collapse_distances, comparable_depth, pooled_distance
 from netloupe.structure.curves import CURVE_NAMES, CurveName, LayerCurves
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
 from netloupe_explorer.plots.palette import BLUE, GREY, INK, MUTED, RED, Scale, layer_colours
@@ -207,7 +207,7 @@ def _curve_sentence(curves: LayerCurves, name: CurveName, depth: int, rescaled: 
         last = depth or len(curves) - 1
         return f"⟨k⟩ goes from {curves[0].mean_degree:.3g} to {curves[last].mean_degree:.3g} at layer {last}."
     layers = f"Layers 1 to {depth} lie" if depth > 1 else "Layer 1 lies"
-    return f"{layers} at a distance of {np.sqrt(np.mean(distances**2)):.2f} from layer 0."
+    return f"{layers} at a distance of {pooled_distance(curves, distances):.2f} from layer 0."
 
 
 def _distance_sentence(collapse: Collapse, name: CurveName) -> str:

@@ -115,7 +115,10 @@ def adjacency_chart(spectra: LayerSpectra) -> Chart:
 def laplacian_chart(spectra: LayerSpectra) -> Chart:
     # The zero has no place on a log axis; λ₂ starts the line.
     lines = [layer.laplacian.values.clip(layer.connectivity) / layer.mean_degree for layer in spectra.layers]
-    sentence = f"Layer 0's eigenvalues run from λ₂ = {spectra[0].connectivity:.3g} to {spectra[0].largest_laplacian:.4g}."
+    first = spectra[0]
+    sentence = (
+        f"Layer 0's eigenvalues run from λ₂ = {first.connectivity:.3g} to {first.largest_laplacian:.4g}."
+    )
     return _spectrum_chart(spectra, "laplacian", lines, sentence, Axis("λ/⟨k⟩", log=True))
 
 

@@ -10,6 +10,7 @@ from .reading import TimedLinks as TimedLinks
 from .reading import read as read
 from .reading import read_timed_links as read_timed_links
 from .reading import read_with_receipt as read_with_receipt
+from .reading import with_node_table as with_node_table
 from .receipt import Receipt as Receipt
 from .samples import SAMPLES as SAMPLES
 from .samples import Sample as Sample

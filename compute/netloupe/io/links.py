@@ -68,6 +68,11 @@ class Links:
             self.account.notes.append(f"Undirected links among directed ones go both ways: {len(twice):,}.")
 
 
+def without_links(names: pa.Array, account: Account) -> Links:
+    none = np.empty(0, np.int32)
+    return Links(sources=none, targets=none, names=names, account=account)
+
+
 def numbered(count: int, first: int = 1) -> pa.Array:
     check_limit(count, "nodes")
     return pc.cast(pa.array(np.arange(first, first + count)), TEXT)

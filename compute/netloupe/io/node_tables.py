@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.links import Account, Links, index_names
+from netloupe.io.links import Account, Links, index_names, without_links
 from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
 from netloupe.io.rows import is_empty, matches, texts
 from netloupe.io.tables import Table, column_position
@@ -33,8 +33,7 @@ def looks_like_node_table(table: Table) -> bool:
 
 
 def nodes_only(table: Table, options: ReadOptions, account: Account) -> Links:
-    none = np.empty(0, np.int32)
-    links = Links(sources=none, targets=none, names=texts([]), directed=False, account=account)
+    links = without_links(texts([]), account)
     key = add_node_table(links, table, options)
     account.columns = tuple(table.names())
     account.roles = tuple("id" if column == key else "attribute" for column in range(table.width))

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from netloupe.arrays import Indices
 from netloupe.errors import InputError
-from netloupe.io.links import Links, numbered
+from netloupe.io.links import Account, Links, numbered, without_links
 from netloupe.io.options import ReadOptions, shown
 from netloupe.io.rows import Rows, split_text
 from netloupe.io.values import as_text, parse_numbers
@@ -30,8 +30,8 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
     sizes = [int(word) for word in sections[first][1][:2] if word.isdecimal()]
     if not sizes:
         raise InputError("The *Vertices line doesn't give the number of vertices.")
-    none = np.empty(0, np.int32)
-    links = Links(sources=none, targets=none, names=numbered(sizes[0]), lines=none, labelled=True)
+    links = without_links(numbered(sizes[0]), Account())
+    links.labelled = True
     rows_of_modes = sizes[1] if len(sizes) > 1 and sizes[1] < sizes[0] else 0
     if rows_of_modes:
         links.attributes["mode"] = np.where(np.arange(sizes[0]) < rows_of_modes, "row", "column").astype(

@@ -15,19 +15,19 @@ from netloupe.io.formats import TITLES, binary_format, text_format
 from netloupe.io.frames import load_sheet, naming
 from netloupe.io.gml import read_gml
 from netloupe.io.json_graphs import read_json
-from netloupe.io.links import Links
+from netloupe.io.links import Account, Links, without_links
 from netloupe.io.matrix_files import read_mat, read_matrix_market, read_npz
 from netloupe.io.merging import merge_links
 from netloupe.io.node_tables import add_node_table, choose_names
 from netloupe.io.options import ReadOptions, choose_part, read_options
 from netloupe.io.pajek import read_pajek
 from netloupe.io.receipt import Receipt
-from netloupe.io.rows import Sheet
+from netloupe.io.rows import Sheet, texts
 from netloupe.io.sources import Source, Upload, archive_members, decode, load, source_name
 from netloupe.io.tables import find_table
 from netloupe.io.workbooks import read_workbook
 from netloupe.io.xml_graphs import read_xml
-from netloupe.network import Network
+from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 
@@ -85,9 +85,18 @@ def read_timed_links(source: Source, *, progress: Progress = silent, **options: 
     )
 
 
+def with_node_table(graph: NetworkLike, source: Source) -> Network:
+    """The network with a node table's columns as attributes. Its nodes and their names stay as they are."""
+    network = as_network(graph)
+    links = without_links(texts([str(name) for name in network.names.tolist()]), Account())
+    with naming(source):
+        _add_nodes(links, load_sheet(source, ReadOptions(), nodes=True), ReadOptions())
+    known = slice(network.node_count)
+    return network.with_attributes({name: values[known] for name, values in links.attributes.items()})
+
+
 def _read(source: Source, options: ReadOptions, progress: Progress, timed: bool) -> tuple[Receipt, Links]:
     with naming(source):
-        progress(0, "Opening the file")
         file = load(source, within(progress, 0, 0.1))
         links = _links(file, options, within(progress, 0.1, 0.8), timed)
     if options.node_table is not None:

@@ -1,6 +1,6 @@
 """The receipt: what was read from a file, and what became of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ from netloupe.io.options import SEPARATORS, listed
 from netloupe.network import Network
 from netloupe.result import Result
 
-_LAYOUTS = {
+LAYOUTS = {
     "links": "edge list",
     "matrix": "adjacency matrix",
     "two-mode": "two-mode matrix",
@@ -82,31 +82,32 @@ class Receipt(Result):
     def facts(self) -> list[tuple[str, str]]:
         """The receipt as (item, words), in reading order."""
         account, counts = self.account, self.counts
-        roles = [f"{name} ({role})" for name, role in zip(account.columns, account.roles, strict=True)]
         components = f"{counts['components']:,}"
         if counts["components"] > 1:
             components += f"; the largest has {_counted(counts['largest_component'], 'node')}"
         if counts["isolated_nodes"]:
             components += f"; {_counted(counts['isolated_nodes'], 'node')} without links"
         merged = _REPEAT_RULES[self.repeat_rule] if self.network.weighted else "each kept once"
+        direction = "directed" if counts["directed"] else "undirected"
         facts = [
             ("File", self.file),
             ("Read as", self._format()),
-            ("Columns", listed(roles) if account.layout not in ("matrix", "two-mode") else ""),
+            ("Columns", self._columns()),
             ("Rows read", f"{account.rows:,}"),
             ("Skipped", self._skipped()),
             ("Nodes", f"{counts['nodes']:,}" + f", named by {self.named_by}" * (self.named_by != "id")),
             ("Links", f"{counts['edges']:,}"),
             ("Repeats", f"{self.repeats:,} merged, {merged}" if self.repeats else "none"),
             ("Loops", f"{self.loops:,} dropped" if self.loops else "none"),
-            ("Direction", f"{'directed' if counts['directed'] else 'undirected'}, {self.direction_reason}"),
+            ("Direction", ", ".join(filter(None, [direction, self.direction_reason]))),
             ("Weights", self._weights()),
             ("Components", components),
             ("Attributes", listed(self.network.attributes)),
             *((f"Left out of {analysis}", words) for analysis, words in self.left_out.items()),
             *(("Note", note) for note in account.notes),
         ]
-        return [(item, words) for item, words in facts if words]
+        of_files = () if account.format else ("Rows read", "Skipped", "Repeats", "Loops")
+        return [(item, words) for item, words in facts if words and item not in of_files]
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(self.facts(), columns=["item", "value"])
@@ -141,13 +142,22 @@ class Receipt(Result):
         separator = {mark: name for name, mark in SEPARATORS.items()}.get(account.separator or "")
         words = [
             account.format,
-            _LAYOUTS.get(account.layout or ""),
+            LAYOUTS.get(account.layout or ""),
             account.part and f"part {account.part}",
             account.separator and f"{separator or account.separator}-separated",
             account.encoding,
             account.header_line and f"header on line {account.header_line}",
         ]
         return ", ".join(str(word) for word in words if word)
+
+    def _columns(self) -> str:
+        if self.account.layout in ("matrix", "two-mode"):
+            return ""
+        names: dict[str, list[str]] = {}
+        for name, role in zip(self.account.columns, self.account.roles, strict=True):
+            names.setdefault(role, []).append(name)
+        order = sorted(names, key=lambda role: role == "ignored")
+        return "; ".join(f"{role}: {listed(names[role], limit=5)}" for role in order)
 
     def _skipped(self) -> str:
         reasons = [
@@ -161,7 +171,13 @@ class Receipt(Result):
         weights, origin = self.network.weights, self.account.weight
         if weights is None:
             return "none; every link weighs 1" if origin else "none"
-        return f"{weights.min():g} to {weights.max():g}, from {origin or 'the number of repeats'}"
+        origin = "the number of repeats" if self.repeat_rule == "count" else origin
+        return f"{weights.min():g} to {weights.max():g}" + (f", from {origin}" if origin else "")
+
+
+def describe(network: Network, notes: Sequence[str] = ()) -> Receipt:
+    """The part of a receipt that holds for a network that came from no file."""
+    return Receipt(file="", network=network, account=Account(notes=list(notes)), direction_reason="")
 
 
 def _counted(count: int, noun: str) -> str:

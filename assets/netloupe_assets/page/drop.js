@@ -1,0 +1,16 @@
+// A place to drop or choose files.
+export function render({model}) {
+  const [waiting, showProgress] = progressLine(() => upload.cancel())
+  const upload = uploader(model, showProgress)
+  const words = element("span")
+  const take = (files) => upload.send(model.multiple ? files : files.slice(0, 1))
+  const zone = fileChooser("zone", model.label, model.multiple, take, words)
+  const problem = element("p", {className: "problem", role: "alert"})
+  acceptDrops(zone, zone, take)
+  follow(model, ["label", "problem"], () => {
+    words.textContent = model.label
+    problem.textContent = model.problem
+    problem.hidden = !model.problem
+  })
+  return element("div", {className: "loader"}, zone, waiting, problem)
+}

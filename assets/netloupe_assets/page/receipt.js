@@ -1,0 +1,55 @@
+// The receipt of what was read, with a control for each reading.
+function dialog(title, ...children) {
+  const close = element("button", {ariaLabel: "Close", onclick: () => box.close()}, "✕")
+  const box = element("dialog", {ariaLabel: title}, element("header", {}, element("h2", {}, title), close), ...children)
+  box.onclick = (event) => {
+    const {left, right, top, bottom} = box.getBoundingClientRect()
+    const outside = event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom
+    if (event.target === box && outside) box.close()
+  }
+  // The page's arrow keys and space bar belong to the dialog while it is open.
+  box.onkeydown = (event) => event.stopPropagation()
+  return box
+}
+
+function field(label, control) {
+  control.ariaLabel = label
+  return element("label", {className: "field"}, element("span", {}, label), control)
+}
+
+function questionBox(question, answer) {
+  const choices = question.choices.map(([value, text]) =>
+    element("button", {className: "outlined", onclick: () => answer(question.option, value)}, text))
+  return element("div", {className: "question", role: "group", ariaLabel: "Question"}, element("p", {}, question.text), ...choices)
+}
+
+function readingControl({option, label, value, choices, hint}, override) {
+  const control = choices
+    ? element("select", {}, ...choices.map(([value, text]) => element("option", {value}, text)))
+    : element("input", {type: "text", placeholder: hint})
+  control.value = value
+  control.name = option
+  control.classList.toggle("chosen", value !== "")
+  control.onchange = () => override(option, control.value)
+  return field(label, control)
+}
+
+function previewTable({columns, roles, rows}) {
+  const row = (tag, cells) =>
+    element("tr", {}, ...cells.map((text, at) => element(tag, {className: roles[at] === "ignored" ? "ignored" : ""}, text)))
+  const roleRow = row("th", roles)
+  roleRow.className = "roles"
+  const table = element("table", {ariaLabel: "Preview"},
+    element("thead", {}, roleRow, row("th", columns)), element("tbody", {}, ...rows.map((cells) => row("td", cells))))
+  return element("div", {className: "rows"}, table)
+}
+
+function receiptParts(receipt, readings, override) {
+  const facts = element("dl", {}, ...(receipt?.facts ?? []).flatMap(([item, words]) =>
+    [element("dt", {}, item), element("dd", {}, words)]))
+  const controls = element("fieldset", {}, element("legend", {}, "Read it another way"),
+    ...readings.map((reading) => readingControl(reading, override)))
+  const sides = element("div", {className: "sides"}, ...(receipt ? [facts] : []), ...(readings.length ? [controls] : []))
+  return receipt?.preview ? [previewTable(receipt.preview), sides] : [sides]
+}
+

@@ -41,7 +41,7 @@ def collapse_distances(curves: LayerCurves) -> Floats:
 def pooled_distance(curves: LayerCurves, distances: Floats) -> float:
     """The root mean square of the distances of layers 1, 2, ..., each weighted by its number of nodes.
 
-    Small layers then can't outvote large ones. They would: a shuffled circle's clustering first falls and then
+    Small layers then can't outvote large ones. That matters: a shuffled circle's c(k) first falls and then
     rises with density, so at one depth it passes through the original's by accident.
     """
     nodes = [layer.node_count for layer in curves.layers[1 : len(distances) + 1]]

@@ -14,7 +14,8 @@ from netloupe.result import Result
 from netloupe.seeds import random_stream
 
 FEWEST_TAIL_NODES = 50
-NARROWEST_TAIL = 5
+# The third largest degree must be this many times the cut-off: a hub or two are not a tail.
+NARROWEST_TAIL = 3
 STEEPEST_TAIL = 6.0
 REJECTED_BELOW = 0.05
 
@@ -68,11 +69,9 @@ def degree_power_law(graph: NetworkLike, *, seed: int = 0, progress: Progress = 
     if tail is None:
         reason = f"a fit needs {FEWEST_TAIL_NODES} linked nodes, and there are {counts.sum()}"
         return PowerLaw(sentence=f"No power law fits: {reason}.", seed=seed)
-    if degrees[-1] < NARROWEST_TAIL * tail.cut_off or tail.gamma > STEEPEST_TAIL or degrees[-1] == degrees[0]:
-        reason = (
-            f"the degrees have no heavy tail (the largest is {degrees[-1]:,}, the mean {degree.mean():.3g})"
-        )
-        return PowerLaw(sentence=f"No power law fits: {reason}.", seed=seed)
+    third_largest = np.partition(degree, -3)[-3]
+    if third_largest < NARROWEST_TAIL * tail.cut_off or tail.gamma > STEEPEST_TAIL:
+        return PowerLaw(sentence="No power law fits: the degrees have no heavy tail.", seed=seed)
     as_far = 0
     for draw in range(_DRAWS):
         progress(draw / _DRAWS, "Testing the power law")

@@ -158,11 +158,11 @@ def _estimated(matrix: sparse.csr_array, seed: int, progress: Progress) -> Spect
     for probe in range(probes):
         start = random_stream(seed, "spectrum", probe).standard_normal(size)
         nodes, weights = _quadrature(matrix, start, within(progress, probe / probes, (probe + 1) / probes))
-        middles = np.cumsum(weights) - weights / 2
-        percentiles.append(np.r_[nodes[0], np.interp(SHARES[1:-1], middles, nodes), nodes[-1]])
-        # The true distribution crosses each step of the quadrature, which brackets a percentile.
         step = np.searchsorted(np.cumsum(weights), SHARES[1:-1]).clip(max=len(nodes) - 1)
-        gaps.append(np.r_[0, (nodes[(step + 1).clip(max=len(nodes) - 1)] - nodes[(step - 1).clip(0)]) / 2, 0])
+        percentiles.append(np.r_[nodes[0], nodes[step], nodes[-1]])
+        # The true distribution crosses each step of the quadrature, so its neighbours bracket a percentile.
+        beside = np.pad(nodes, 1, "edge")
+        gaps.append(np.pad((beside[step + 2] - beside[step]) / 2, 1))
     sampling = np.std(percentiles, axis=0, ddof=1) / np.sqrt(probes)
     return Spectrum(values=np.mean(percentiles, axis=0), error=np.hypot(sampling, np.mean(gaps, axis=0)))
 

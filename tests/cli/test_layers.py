@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+import netloupe as nl
+
+
+@pytest.fixture(scope="module")
+def edges(tmp_path_factory):
+    path = tmp_path_factory.mktemp("layers") / "model.edges"
+    np.savetxt(path, np.transpose(nl.generate_s1(400, beta=3, degree=6).network.links()[:2]), fmt="n%d")
+    return path
+
+
+def test_renormalize(cli, edges):
+    found = cli("renormalize", edges, "--r", 3, "--curves", "--json").json
+    first, second = found["layers"][:2]
+    assert second["nodes"] == -(-first["nodes"] // 3)
+    assert first["mean_clustering"] == pytest.approx(nl.structure.mean_clustering(nl.read(edges).core))
+    assert {row["curve"] for row in found["curves"]} == {"degree", "neighbour_degree", "clustering"}
+    assert "mean_degree" in cli("renormalize", edges).out
+
+
+def test_collapse(cli, edges):
+    found = cli("collapse", edges, "--json").json
+    assert (found["verdict"], found["beats_nulls"]) == ("collapses and beats both nulls", True)
+    assert cli("collapse", edges).out.startswith(found["sentence"])
+
+
+def test_collapse_says_why_it_cannot_judge(cli):
+    run = cli("collapse", "karate")
+    assert run.code == 2
+    assert "34 nodes" in run.err
+
+
+def test_flow(cli, edges):
+    found = cli("flow", edges, "--json").json
+    assert found["phase"].startswith("phase I")
+    assert len(found["spectra"]) == len(found["communities"]) == len(found["layers"])
+    assert found["partition_function"][-1]["remainder"] is None
+    assert "No power law fits" in cli("flow", "karate").out
+
+
+@pytest.mark.reference
+def test_renormalize_from_published_coordinates(cli, reference_data):
+    folder = reference_data / "geometry"
+    files = (
+        folder / "networks" / "airports.edges",
+        "--coordinates",
+        folder / "published" / "airports.inf_coord",
+    )
+    layer = cli("renormalize", *files, "--json").json["layers"][5]
+    assert [layer["nodes"], layer["mean_degree"], layer["mean_clustering"]] == pytest.approx(
+        [107, 29.0841, 0.683768], rel=1e-5
+    )

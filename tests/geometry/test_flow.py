@@ -1,0 +1,125 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import netloupe as nl
+from netloupe import geometry
+from netloupe.geometry.pair_histogram import SHORTEST_ARC
+from netloupe.geometry.phases import flow_exponent, phase_name
+
+
+def all_chi(model):
+    first, second = np.triu_indices(len(model.theta), 1)
+    angle = np.abs(model.theta[first] - model.theta[second])
+    arc = np.maximum(model.circle_radius * np.minimum(angle, 2 * np.pi - angle), SHORTEST_ARC)
+    return (
+        first,
+        second,
+        arc / (model.mu * model.kappa[first] * model.kappa[second]) ** max(1, 1 / model.beta),
+    )
+
+
+@pytest.mark.parametrize(("nodes", "beta"), [(300, 0.6), (301, 2.0), (2400, 1.5)])
+def test_the_link_law_matches_a_count_of_all_pairs(nodes, beta):
+    model = nl.generate_s1(nodes, beta=beta)
+    law = geometry.link_law(model)
+    first, second, chi = all_chi(model)
+    edges = np.r_[law.chi * np.exp(-0.25), np.inf]
+    linked = model.network.matrix().toarray()[first, second] > 0
+    np.testing.assert_array_equal(law.links, np.histogram(chi[linked], edges)[0])
+    assert law.sampled == (nodes > 2000)
+    assert (np.abs(law.pairs - np.histogram(chi, edges)[0]) <= 4 * law.pairs_error).all()
+    assert law.pairs.sum() == len(chi)
+    assert law.expected_links.sum() == pytest.approx(np.sum(1 / (1 + chi**beta)), rel=2e-3)
+    assert law.log_partition == pytest.approx(np.log1p(chi**-beta).sum(), rel=2e-3)
+
+
+def test_congruency_tells_a_true_map_from_a_shuffled_one():
+    model = nl.generate_s1(1500)
+    assert geometry.congruency(nl.renormalize(model, depth=2))[2].agreement > 0.8
+    assert geometry.link_law(geometry.null_embedding(model, "shuffled")).agreement < 0.3
+
+
+def test_tied_angles_leave_the_partition_function_finite():
+    model = nl.generate_s1(200)
+    tied = nl.renormalize(replace(model, theta=np.floor(model.theta)))
+    assert np.isfinite(geometry.partition_function(tied).remainder).all()
+
+
+@pytest.mark.parametrize("r", [2, 3])
+def test_a_step_integrates_out_the_pairs_inside_blocks(r):
+    model = nl.generate_s1(203)
+    shell = nl.renormalize(model, r)
+    first, second, chi = all_chi(model)
+    inside = shell.membership[1][first] == shell.membership[1][second]
+    partition = geometry.partition_function(shell)
+    assert partition.inside_blocks[0] == pytest.approx(np.log1p(chi[inside] ** -model.beta).sum())
+    if r == 2:
+        odds = (model.mu * model.kappa[first[inside]] * model.kappa[second[inside]]) ** model.beta
+        assert partition.unit_spacing[0] == pytest.approx(np.log1p(odds).sum())
+
+
+def test_link_lengths_on_a_ring_with_one_long_link():
+    ring = nx.cycle_graph(32)
+    ring.add_edge(0, 16)
+    spacing = 2 * np.pi / 32
+    model = nl.Embedding(
+        network=nl.as_network(ring),
+        kappa=np.ones(32),
+        theta=np.arange(32) * spacing,
+        beta=2,
+        mu=1,
+        circle_radius=1,
+    )
+    lengths = geometry.link_lengths(nl.renormalize(model))
+    short = np.array([32, 16, 8])
+    np.testing.assert_allclose(lengths.surviving_share, (short + 1) / 33)
+    np.testing.assert_allclose(lengths.mean, (short * spacing + np.pi) / (short + 1))
+
+
+@pytest.mark.parametrize(
+    ("gamma", "beta", "nu", "phase"),
+    [
+        (2.5, 3, 1 / 3, "phase I, γ-dominated"),
+        (3, 1.25, 0.6, "phase I, β-dominated"),
+        (4.5, 1.25, 0.6, "phase I, β-dominated, region III"),
+        (3.5, 4, -0.2, "phase II, γ-dominated"),
+        (3, 2.5, 0, "neither phase (ν = 0), γ-dominated"),
+        (np.inf, 4, -0.5, "phase II, β-dominated"),
+        (1.8, 2, 1, "phase I, γ-dominated"),
+        (2.5, 0.5, 1, "phase I, β-dominated, region III"),
+    ],
+)
+def test_phases(gamma, beta, nu, phase):
+    assert geometry.predicted_nu(gamma, beta) == pytest.approx(nu)
+    assert phase_name(gamma, beta) == phase
+
+
+def test_the_flow_exponent_of_a_power():
+    assert flow_exponent(5 * 3.0 ** (-0.4 * np.arange(4)), 3) == pytest.approx(-0.4)
+
+
+@pytest.mark.parametrize(("gamma", "beta", "r"), [(2.6, 1.5, 2), (4, 3.5, 3)])
+def test_measured_nu_is_near_both_predictions(gamma, beta, r):
+    flow = geometry.degree_flow(nl.renormalize(nl.generate_s1(10_000, gamma=gamma, beta=beta), r))
+    # The equations take adjacent blocks' members as equally far apart, and so expect too few links.
+    assert 0 < flow.measured_nu - flow.finite_size_nu < 0.1
+    assert flow.measured_nu == pytest.approx(geometry.predicted_nu(gamma, beta), abs=0.2)
+
+
+def test_maps_fill_in_and_follow_the_phases():
+    partials = []
+    maps = geometry.phase_maps(
+        [2.2, 4], [1.2, 4], nodes=300, progress=lambda *report: partials.append(report[2])
+    )
+    assert np.isnan(partials[1].exponent("mean_degree")).sum() == 3
+    nu = maps.exponent("mean_degree")
+    assert nu[0, 0] > 0 > nu[1, 1]
+    times = maps.at_layer("diffusion_time", 0)
+    assert times[1, 1] > 5 * times[0, 0]
+    assert (
+        maps.to_frame().query("beta == 4 and gamma == 2.2 and layer == 0")["diffusion_time"].item()
+        == times[1, 0]
+    )

@@ -1,0 +1,48 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import optimize, special
+
+import netloupe as nl
+from netloupe.structure import degree_power_law
+
+
+def stars(degrees):
+    """Hubs of these degrees. Their leaves form a body at k = 1, which the cut-off must exclude."""
+    hubs = np.repeat(np.arange(len(degrees)), degrees)
+    return nl.Network.from_links(hubs, len(degrees) + np.arange(len(hubs)), names=len(degrees) + len(hubs))
+
+
+@pytest.mark.parametrize("gamma", [2.2, 3.0])
+def test_a_planted_exponent_is_found(gamma):
+    network = stars(np.random.default_rng(0).zipf(gamma, 10_000))
+    law = degree_power_law(network)
+    assert law.fits
+    assert law.cut_off > 1
+    assert law.gamma == pytest.approx(gamma, abs=3 * law.gamma_error)
+    logs = np.log(network.degree[network.degree >= law.cut_off])
+    best = optimize.minimize_scalar(
+        lambda g: np.log(special.zeta(g, law.cut_off)) + g * logs.mean(), bounds=(1.1, 9)
+    )
+    assert law.gamma == pytest.approx(best.x, abs=0.006)
+
+
+def test_a_broad_distribution_that_is_no_power_law_is_rejected():
+    law = degree_power_law(stars(np.random.default_rng(0).integers(2, 300, 1000)))
+    assert not law.fits
+    assert law.sentence.startswith("No ")
+
+
+@pytest.mark.parametrize(
+    ("graph", "reason"),
+    [
+        (nx.gnm_random_graph(2000, 10_000, seed=0), "no heavy tail"),
+        (nx.cycle_graph(100), "no heavy tail"),
+        (nx.star_graph(300), "no heavy tail"),
+        (nx.karate_club_graph(), "there are 34"),
+    ],
+)
+def test_no_exponent_without_a_tail(graph, reason):
+    law = degree_power_law(graph)
+    assert law.gamma is None
+    assert reason in law.sentence

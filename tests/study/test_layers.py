@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import netloupe as nl
+from netloupe import geometry, structure
+from netloupe.runtime.cache import Cache
+
+
+@pytest.fixture
+def study(tmp_path):
+    return nl.Study(nl.generate_s1(260, beta=3, degree=6).network, cache=Cache(tmp_path), seed=4)
+
+
+def test_steps_equal_the_plain_functions(study):
+    layers = study.layers()
+    for found, expected in (
+        (study.curves(), structure.layer_curves(layers)),
+        (study.congruency(), geometry.congruency(layers)),
+        (study.collapse(), nl.curve_collapse(layers, seed=4)),
+        (study.degree_flow(), geometry.degree_flow(layers, seed=4)),
+        (study.community_flow(), structure.community_flow(layers, seed=4)),
+        (study.link_lengths(), geometry.link_lengths(layers)),
+        (study.partition_function(), geometry.partition_function(layers)),
+        (study.spectra(), structure.layer_spectra(layers, seed=4)),
+    ):
+        pd.testing.assert_frame_equal(found.to_frame(), expected.to_frame())
+    assert study.communities(1).modularity == study.community_flow().modularity[1]
+
+
+def test_a_cancelled_test_goes_on_from_its_draws_and_another_r_reuses_their_maps(study, monkeypatch):
+    from netloupe.geometry import null_maps
+
+    embedded = []
+    monkeypatch.setattr(
+        null_maps, "embed", lambda *args, **options: embedded.append(1) or nl.embed(*args, **options)
+    )
+
+    def cancel(fraction, message, partial=None):
+        if partial is not None and len(partial.rewired) == 3:
+            raise nl.Cancelled
+
+    with pytest.raises(nl.Cancelled):
+        study.collapse(progress=cancel)
+    assert len(embedded) == 3
+    first = study.collapse()
+    assert study.replace(r=3).collapse().distance != first.distance
+    assert len(embedded) == 19
+    np.testing.assert_array_equal(
+        study.curves(null="rewired")[1].clustering.y, first.rewired[0].curves[1].clustering.y
+    )
+
+
+def test_null_layers_keep_the_names(study):
+    for kind in ("shuffled", "rewired", "degree"):
+        network = study.null_layers(kind)[0]
+        assert network.names.equals(study.network.names[network.origin])
+        assert study.congruency(null=kind)[0].links.sum() == network.link_count
+
+
+def test_a_missing_layer_is_named(study):
+    with pytest.raises(nl.InputError, match="no layer 40"):
+        study.communities(40)

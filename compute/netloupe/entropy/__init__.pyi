@@ -1,8 +1,11 @@
+from .clusters import TrajectoryClusters as TrajectoryClusters
+from .clusters import trajectory_clusters as trajectory_clusters
 from .coarsening import CONTRACTION_FAMILIES as CONTRACTION_FAMILIES
 from .coarsening import SCALES as SCALES
 from .coarsening import Coarsening as Coarsening
 from .coarsening import checked_scales as checked_scales
 from .coarsening import coarsen as coarsen
+from .coarsening import parse_scales as parse_scales
 from .measures import CompressionEntropy as CompressionEntropy
 from .measures import PredictionEntropy as PredictionEntropy
 from .measures import compression_entropy as compression_entropy
@@ -13,6 +16,9 @@ from .prediction import link_ranks as link_ranks
 from .quality import CoarseningQuality as CoarseningQuality
 from .quality import coarsening_quality as coarsening_quality
 from .regimes import Regime as Regime
+from .regression import Regressions as Regressions
+from .regression import predictability_regressions as predictability_regressions
+from .results_table import Corpus as Corpus
 from .szip import SzipCode as SzipCode
 from .szip import szip_code as szip_code
 from .trajectory import FIGURE_FAMILIES as FIGURE_FAMILIES

@@ -1,6 +1,7 @@
 """Spectral coarsening by local variation (Loukas, JMLR 20, 2019)."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -77,10 +78,7 @@ def coarsen(
     network = as_network(graph)
     network = network.undirected if weighted else network.simple
     scales = checked_scales(scales)
-    if family not in CONTRACTION_FAMILIES:
-        raise InputError(f"The contraction family must be 'neighbourhoods' or 'edges', not {family!r}.")
-    if not 2 <= eigenvectors <= MAX_EIGENVECTORS:
-        raise InputError(f"Keep from 2 to {MAX_EIGENVECTORS} eigenvectors, not {eigenvectors}.")
+    check_contraction(family, eigenvectors)
     links = network.link_count
     require_memory((150 + 24 * len(scales)) * links, task="Coarsening", size=links)
 
@@ -107,6 +105,32 @@ def coarsen(
         eigenvalues=values,
         modes=vectors,
     )
+
+
+def check_contraction(family: str, eigenvectors: int) -> None:
+    if family not in CONTRACTION_FAMILIES:
+        raise InputError(f"The contraction family must be 'neighbourhoods' or 'edges', not {family!r}.")
+    if not 2 <= eigenvectors <= MAX_EIGENVECTORS:
+        raise InputError(f"Keep from 2 to {MAX_EIGENVECTORS} eigenvectors, not {eigenvectors}.")
+
+
+def parse_scales(text: str) -> tuple[float, ...]:
+    """Scales as people type them: "80, 60, 40", "80% 60%" or "0.8 0.6"."""
+    words = re.findall(r"[^\s,;%]+", text)
+    if re.search(r"(?<![\d.])0,\d", text):
+        raise InputError(f"Write scales with a decimal point, such as 0.8, or as percentages, not {text!r}.")
+    try:
+        numbers = [float(word) for word in words]
+    except ValueError:
+        numbers = []
+    if not numbers:
+        raise InputError(f"Scales are percentages of the nodes, such as 80, 60, 40, 20, not {text!r}.")
+    if "%" not in text and max(numbers) <= 1:
+        return checked_scales(numbers)
+    for number in numbers:
+        if not 0 < number <= 100:
+            raise InputError(f"A scale must be above 0% and at most 100%, not {number:g}%.")
+    return checked_scales(round(number / 100, 12) for number in numbers)
 
 
 def checked_scales(scales: Iterable[float] | None) -> tuple[float, ...]:

@@ -1,6 +1,7 @@
 """The two entropies of one network, each divided by that of random networks of the same size."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -23,8 +24,10 @@ from netloupe.threads import map_threads
 Order = Literal["relabelled", "file"]
 
 RELABELLINGS, REFERENCES = 16, 10
-# Past this many links the draws differ by under 0.001 in L*, and fewer are made.
+# Past this many links, random networks differ by under 0.1%, so fewer are drawn. So are fewer orders, if
+# the first ones agree; on a lattice they never do.
 MANY_LINKS, FEWER_RELABELLINGS, FEWER_REFERENCES = 250_000, 4, 2
+AGREEMENT = 0.002
 THREADED_LINKS = 20_000
 
 
@@ -100,26 +103,33 @@ def compression_entropy(
     check_order(order)
     links = network.link_count
     require_memory(120 * (links + network.node_count), task="Compression", size=links)
-    orders, references = (
-        (FEWER_RELABELLINGS, FEWER_REFERENCES) if links > MANY_LINKS else (RELABELLINGS, REFERENCES)
-    )
-    states = (
-        [0] if order == "file" else (random_stream(seed, "szip").integers(2**62, size=orders) + 1).tolist()
-    )
-    lengths: list[float] = []
+    large = links > MANY_LINKS
+    states = (random_stream(seed, "szip").integers(2**62, size=RELABELLINGS) + 1).tolist()
 
-    def length(draw: int) -> float:
-        def report(fraction: float) -> None:
-            progress(len(lengths) / (len(states) + references), "Compressing")
+    def lengths(
+        draw: Callable[[int], tuple[Network, int]], draws: range, start: float, stop: float
+    ) -> Floats:
+        done: list[float] = []
 
-        if draw < len(states):
-            return count_bits(network, states[draw], report).length
-        report(0)
-        return count_bits(_random_like(network, seed, draw - len(states)), 0, report).length
+        def report(_: float) -> None:
+            progress(start + (stop - start) * len(done) / len(draws), "Compressing")
 
-    for value in (map_threads if links > THREADED_LINKS else map)(length, range(len(states) + references)):
-        lengths.append(value)
-    own, random = np.split(np.array(lengths), [len(states)])
+        def length(number: int) -> float:
+            report(0)
+            return count_bits(*draw(number), report).length
+
+        for value in (map_threads if links > THREADED_LINKS else map)(length, draws):
+            done.append(value)
+        return np.array(done)
+
+    def own_draw(number: int) -> tuple[Network, int]:
+        return network, 0 if order == "file" else states[number]
+
+    own = lengths(own_draw, range(1 if order == "file" else FEWER_RELABELLINGS), 0, 0.2)
+    if order != "file" and not (large and own.std() <= AGREEMENT * own.mean()):
+        own = np.r_[own, lengths(own_draw, range(FEWER_RELABELLINGS, RELABELLINGS), 0.2, 0.5)]
+    references = range(FEWER_REFERENCES if large else REFERENCES)
+    random = lengths(lambda number: (_random_like(network, seed, number), 0), references, 0.5, 1)
     return CompressionEntropy(lengths=own, random_lengths=random, order=order, seed=seed)
 
 

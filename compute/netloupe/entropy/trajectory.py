@@ -68,6 +68,9 @@ class Trajectory(Result):
 
     def to_frame(self) -> pd.DataFrame:
         """`compression` is L*, and `adamic_adar` and `jaccard` are H*. The `_bits` columns are L and H."""
+        return pd.DataFrame(self.rows())
+
+    def rows(self) -> list[dict[str, Any]]:
         columns: dict[str, Any] = {"scale": self.scales, "nodes": self.nodes, "links": self.links}
         columns["compression"] = [entropy.normalised for entropy in self.compression]
         columns["compression_spread"] = [entropy.spread for entropy in self.compression]
@@ -79,7 +82,7 @@ class Trajectory(Result):
         for predictor, entropies in self.prediction.items():
             if any(entropy.sampled for entropy in entropies):
                 columns[f"{predictor}_error"] = [entropy.error / entropy.random_bits for entropy in entropies]
-        return pd.DataFrame(columns)
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def entropy_trajectory(

@@ -1,0 +1,5 @@
+"""Many networks at once: gathering them, measuring them in parallel, and comparing the results."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,9 @@
+from .batch import analyse as analyse
+from .collection import Collection as Collection
+from .collection import Member as Member
+from .collection import check_output as check_output
+from .collection import collect as collect
+from .collection import family_members as family_members
+from .collection import sample_members as sample_members
+from .executors import cluster_executor as cluster_executor
+from .tables import read_results as read_results

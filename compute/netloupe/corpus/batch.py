@@ -1,0 +1,225 @@
+"""Measuring many networks. One loop serves every executor, and only this process touches the cache."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netloupe import entropy, io
+from netloupe.arrays import Array
+from netloupe.corpus.collection import Collection, Gatherable, Member, collect
+from netloupe.corpus.executors import LocalProcesses
+from netloupe.entropy.coarsening import Family, check_contraction
+from netloupe.entropy.measures import Order, check_order
+from netloupe.entropy.results_table import REQUIRED, Corpus
+from netloupe.entropy.trajectory import Trajectory
+from netloupe.errors import Cancelled, InputError, NetloupeError
+from netloupe.io.options import read_options
+from netloupe.io.sources import Source, Upload, load
+from netloupe.network import Network
+from netloupe.progress import Progress, silent, within
+from netloupe.runtime.cache import Cache
+from netloupe.runtime.codec import Encoder, pack, unpack
+from netloupe.runtime.keys import Call
+from netloupe.seeds import random_stream
+from netloupe.threads import thread_count
+
+# Files wait in memory once they are sent, so only so many are sent ahead.
+MOST_SENT, MOST_SENT_BYTES = 256, 2**29
+POLL_SECONDS = 0.1
+
+
+@dataclass(eq=False)
+class _Job:
+    name: str
+    arguments: tuple[Any, ...]
+    size: int
+    # Set once a process has died under it, though perhaps of another job.
+    alone: bool = False
+
+    @property
+    def call(self) -> Call[Trajectory]:
+        return Call(measure, *self.arguments)
+
+
+def analyse(
+    sources: "Gatherable | Iterable[Gatherable]",
+    *,
+    domains: Source | None = None,
+    scales: Iterable[float] | None = None,
+    family: Family = "neighbourhoods",
+    eigenvectors: int = 10,
+    order: Order = "relabelled",
+    seed: int = 0,
+    reading: Mapping[str, Any] | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    cache: Cache | None = None,
+    progress: Progress = silent,
+) -> Corpus:
+    """The entropy trajectory of every network in `sources`; see `collect` and `entropy_trajectory`.
+
+    The work goes to `executor`, or else to `workers` local processes, by default one per core. With
+    `workers=1` it stays in this process. Each result is cached as it arrives, so an interrupted batch
+    resumes. A network that fails goes in the result's `failures`. `reading` holds options of `read`.
+    """
+    check_contraction(family, eigenvectors)
+    check_order(order)
+    random_stream(seed)
+    read_options(reading or {})
+    if workers is not None and workers < 1:
+        raise InputError(f"A batch needs at least 1 worker, not {workers}.")
+    settings = {"family": family, "eigenvectors": eigenvectors, "order": order, "seed": seed}
+    settings["scales"] = entropy.checked_scales(scales)
+    # A node table changes no entropy, and its path would mean nothing on another machine.
+    reading = {key: value for key, value in (reading or {}).items() if key not in ("node_table", "names")}
+    collection = collect(sources, domains=domains, progress=within(progress, 0, 0))
+    if not collection:
+        raise InputError(" ".join(["There are no networks to measure.", *collection.notes]))
+
+    batch = _Batch(len(collection.members), cache or Cache(), progress)
+    jobs = batch.uncached(collection.members, reading, settings)
+    workers = min(workers or thread_count(), len(collection.members))
+    if executor:
+        batch.run_on(executor, jobs)
+    elif workers > 1:
+        with LocalProcesses(workers) as processes:
+            batch.run_on(processes, jobs)
+    else:
+        batch.run_here(jobs)
+    return _corpus(collection, batch.outcomes)
+
+
+def measure(
+    content: Network | tuple[str, Array],
+    reading: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    progress: Progress = silent,
+) -> Trajectory:
+    """The trajectory of a network, or of a file given as its name and bytes."""
+    if not isinstance(content, Network):
+        content = io.read(
+            Upload(content[0], content[1].tobytes()), progress=within(progress, 0, 0), **reading
+        )
+    return entropy.entropy_trajectory(content, **settings, progress=progress)
+
+
+def measure_packed(block: bytes, wanted_version: str) -> bytes:
+    """`measure` on a worker. Both ways, values travel in the cache's format."""
+    if version("netloupe") != wanted_version:
+        raise InputError(f"A worker has netloupe {version('netloupe')}, and this is {wanted_version}.")
+    return _packed(measure(*unpack(memoryview(block), {})))
+
+
+class _Batch:
+    def __init__(self, count: int, cache: Cache, progress: Progress) -> None:
+        self.outcomes: dict[str, Trajectory | str] = {}
+        self._count, self._cache, self._progress = count, cache, progress
+
+    def uncached(
+        self, members: Iterable[Member], reading: Mapping[str, Any], settings: Mapping[str, Any]
+    ) -> Iterator[_Job]:
+        for member in members:
+            self._report()
+            if isinstance(member.content, Network):
+                links = member.content.bare
+                job = _Job(member.name, (links, {}, settings), 12 * len(links.indices))
+            else:
+                try:
+                    file = load(member.content)
+                except InputError as error:
+                    self._fail(member.name, error)
+                    continue
+                content = file.name, np.frombuffer(file.data, np.uint8)
+                job = _Job(member.name, (content, reading, settings), len(file.data))
+            if known := self._cache.peek(job.call):
+                self.outcomes[job.name] = known
+            else:
+                yield job
+
+    def run_here(self, jobs: Iterator[_Job]) -> None:
+        for job in jobs:
+            try:
+                self.outcomes[job.name] = self._cache.run(job.call, self._report)
+            except Cancelled:
+                raise
+            except Exception as error:
+                self._fail(job.name, error)
+
+    def run_on(self, executor: Executor, jobs: Iterator[_Job]) -> None:
+        running: dict[Future[bytes], _Job] = {}
+        again: deque[_Job] = deque()
+
+        def next_job() -> _Job | None:
+            if again or any(job.alone for job in running.values()):
+                return None if running else again.popleft()
+            full = len(running) >= MOST_SENT or sum(job.size for job in running.values()) > MOST_SENT_BYTES
+            return None if full else next(jobs, None)
+
+        own_version = version("netloupe")
+        try:
+            while (job := next_job()) or running:
+                if job:
+                    running[executor.submit(measure_packed, _packed(job.arguments), own_version)] = job
+                else:
+                    self._report()
+                    wait(running, POLL_SECONDS, FIRST_COMPLETED)
+                for future in [future for future in running if future.done()]:
+                    self._settle(running.pop(future), future, again)
+        except BaseException:
+            if not isinstance(executor, LocalProcesses):  # Those are killed instead.
+                for future in running:
+                    future.cancel()
+            raise
+
+    def _settle(self, job: _Job, future: Future[bytes], again: deque[_Job]) -> None:
+        if future.cancelled():
+            raise NetloupeError("The workers stopped before the batch was done. Run it again to resume.")
+        error = future.exception()
+        if error is None:
+            self.outcomes[job.name] = trajectory = unpack(memoryview(future.result()), {})
+            self._cache.put(job.call, trajectory)
+        elif not isinstance(error, BrokenExecutor):
+            self._fail(job.name, error)
+        elif job.alone:
+            self.outcomes[job.name] = "The process that measured it died, perhaps for lack of memory."
+        else:
+            job.alone = True
+            again.append(job)
+
+    def _fail(self, name: str, error: BaseException) -> None:
+        reason = str(error) if isinstance(error, NetloupeError) else f"{type(error).__name__}: {error}"
+        self.outcomes[name] = reason.removeprefix(f"{name.rpartition('/')[2]}: ")
+
+    def _report(self, fraction: float = 0, message: str = "", partial: object = None, /) -> None:
+        done = len(self.outcomes)
+        self._progress((done + fraction) / self._count, f"Measured {done:,} of {self._count:,} networks")
+
+
+def _packed(value: object) -> bytes:
+    encoder = Encoder(lambda record: None)
+    return b"".join(pack(encoder.encode(value), encoder.arrays))
+
+
+def _corpus(collection: Collection, outcomes: Mapping[str, Trajectory | str]) -> Corpus:
+    """In the collection's order, whichever finished first. Newer results replace older ones of a name."""
+    ordered = {member.name: outcomes[member.name] for member in collection.members}
+    rows = [
+        row | {"name": name}
+        for name, outcome in ordered.items()
+        if isinstance(outcome, Trajectory)
+        for row in outcome.rows()
+    ]
+    frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=REQUIRED)
+    for earlier in reversed(collection.results):
+        kept = earlier.to_frame().loc[lambda table, newer=frame: ~table["name"].isin(newer["name"])]
+        frame = pd.concat([kept, frame], ignore_index=True)
+    known = frame["name"].map(collection.domains(frame["name"].unique())).astype("str")
+    frame["domain"] = known.fillna(frame["domain"]) if "domain" in frame else known
+    failures = {name: outcome for name, outcome in ordered.items() if isinstance(outcome, str)}
+    return Corpus.from_frame(frame, failures)

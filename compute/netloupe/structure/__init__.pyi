@@ -27,3 +27,7 @@ from .spectra import LayerSpectra as LayerSpectra
 from .spectra import Spectra as Spectra
 from .spectra import layer_spectra as layer_spectra
 from .spectra import network_spectra as network_spectra
+from .agreement import Agreement as Agreement
+from .agreement import partition_agreement as partition_agreement
+from .thinning import disparity_filter as disparity_filter
+from .thinning import mutual_links as mutual_links

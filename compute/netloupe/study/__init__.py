@@ -1,5 +1,6 @@
 """The steps of every analysis, connected lazily and cached. There is no mathematics here."""
 
+from netloupe.study.agreement import AgreementSteps
 from netloupe.study.entropy import EntropySteps
 from netloupe.study.export import ExportSteps
 from netloupe.study.flow import FlowSteps
@@ -10,7 +11,7 @@ from netloupe.study.settings import Settings
 __all__ = ["Settings", "Study"]
 
 
-class Study(FlowSteps, ReplicaSteps, ExportSteps, EntropySteps, MarkovSteps):
+class Study(FlowSteps, ReplicaSteps, ExportSteps, EntropySteps, MarkovSteps, AgreementSteps):
     """One network with its settings. Each method computes its result on first use, and only once.
 
     >>> study = Study(network, seed=0, r=2)  # doctest: +SKIP

@@ -1,0 +1,3 @@
+from netloupe_explorer.dashboard import dashboard
+
+dashboard().servable()

@@ -1,0 +1,90 @@
+"""Opening FILE, with the reading options and the settings, as a study."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from netloupe_explorer.cli.common import Uses
+from netloupe_explorer.cli.output import Out
+from netloupe_explorer.cli.reading import ReadOptions
+
+if TYPE_CHECKING:
+    from netloupe.study import Study
+    from netloupe_explorer.start import Start
+
+FILE_HELP = "A network file, a project (.netloupe), or a sample such as air-routes."
+
+
+def settings(
+    seed: Annotated[int | None, typer.Option(help="Starts every random draw.  [default: 0]")] = None,
+    r: Annotated[int | None, typer.Option("--r", "-r", help="Nodes per supernode.  [default: 2]")] = None,
+    beta: Annotated[float | None, typer.Option(help="Fix β in place of fitting it.")] = None,
+    effort: Annotated[str | None, typer.Option(help="The embedding's: standard or thorough.")] = None,
+    refine: Annotated[bool | None, typer.Option("--refine", help="Improve the given coordinates.")] = None,
+    links: Annotated[str | None, typer.Option(help="Directed pairs to embed: either or mutual.")] = None,
+    disparity: Annotated[
+        float | None, typer.Option(help="Before embedding, thin links at this level.")
+    ] = None,
+    angle_rule: Annotated[str | None, typer.Option(help="A supernode's angle: mean or power.")] = None,
+) -> dict[str, Any]:
+    """The settings that the user gave. The rest come from the project, or are the defaults."""
+    return {name: value for name, value in locals().items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Opener:
+    out: Out
+    reading: ReadOptions
+    settings: Annotated[dict[str, Any], Uses(settings)]
+    coordinates: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Use these: an .inf_coord file, or name, κ, θ with --beta."),
+    ] = None
+
+    def open(self, file: Path) -> "Start":
+        from netloupe import InputError, Study, io
+        from netloupe_explorer.start import Start
+
+        if not file.exists() and str(file) in io.SAMPLES:
+            start = Start.of_sample(str(file))
+        elif file.suffix.lower() == ".netloupe":
+            from netloupe.project import open_project
+
+            project = open_project(file)
+            start = Start(project.study, project.title or file.name, view=project.view)
+        else:
+            network = io.read(file, progress=self.out.progress, **self.reading)
+            given = {
+                name: str(value) if isinstance(value, Path) else value for name, value in self.reading.items()
+            }
+            start = Start(Study(network), file.name, reading={"file": str(file), **given})
+        if self.reading and not start.reading:
+            raise InputError(f"{file} has been read already, so reading options don't apply to it.")
+        if not start.source.network.link_count:
+            raise InputError(f"{file} has no links.")
+        study = start.source.replace(**self.settings)
+        if self.coordinates:
+            found = io.read_coordinates(self.coordinates, study.geometric_network(), beta=study.settings.beta)
+            study = study.replace(coordinates=found)
+        return replace(start, source=study)
+
+
+OpenerArg = Annotated[Opener, Uses(Opener)]
+
+
+def open_start(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help=FILE_HELP)], opener: OpenerArg
+) -> "Start":
+    return opener.open(file)
+
+
+StartArg = Annotated["Start", Uses(open_start)]
+
+
+def open_study(start: StartArg) -> "Study":
+    return start.source
+
+
+StudyArg = Annotated["Study", Uses(open_study)]

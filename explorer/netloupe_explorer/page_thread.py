@@ -1,0 +1,50 @@
+"""Running callbacks where they may change a visitor's page."""
+
+import contextlib
+import queue
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+from panel.io.state import set_curdoc
+
+
+class PageThread:
+    """Callbacks from any thread run in order, under the document's lock."""
+
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._ready = False
+        pn.state.onload(self._loaded)
+
+    def soon(self, callback: Callable[[], None]) -> None:
+        self._due.put(callback)
+        self._wake()
+
+    def _loaded(self) -> None:
+        self._ready = True
+        self._wake()
+
+    def _wake(self) -> None:
+        # Once the visitor has left, the document takes no more callbacks.
+        with contextlib.suppress(AttributeError, RuntimeError):
+            self._document.add_next_tick_callback(self._run_next)
+
+    def _run_next(self) -> None:
+        document = self._document
+        # Work may start before the browser connects. But a browser that is building the page misses changes.
+        building = not self._ready and document.session_context.session.connection_count
+        if building or self._due.empty():
+            return
+        callback = self._due.get()
+        if not self._due.empty():
+            self._wake()
+        # Panel sends its changes at once and Bokeh later, so a change could overtake the model that it
+        # refers to. While the document is held, all of them go Bokeh's way, in order.
+        document.hold("combine")
+        try:
+            with set_curdoc(document), document.models.freeze():
+                callback()
+        finally:
+            document.unhold()

@@ -1,0 +1,49 @@
+"""Opening every tab with no browser, which leaves all that the page will ask for in the cache."""
+
+import contextlib
+import queue
+from collections.abc import Callable
+from functools import partial
+
+from netloupe.progress import Progress, silent
+from netloupe_explorer.start import Start
+from netloupe_explorer.state import State
+from netloupe_explorer.views.base import View
+from netloupe_explorer.views.deck import TABS, view_class
+from netloupe_explorer.views.tour import STOPS
+
+
+class Rehearsal:
+    """The page's state and views, with this thread standing in for the page's."""
+
+    def __init__(self, start: Start) -> None:
+        self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self.state = State(self._due.put)
+        self.views: dict[str, View] = {}
+        start.open(self.state, start.view)
+
+    def show(self, tab: str, waiting: Callable[[], None] = lambda: None) -> View:
+        """Open a tab, scroll to its end, and wait until it has nothing left to compute."""
+        self.state.tab = tab
+        if tab not in self.views:
+            self.views[tab] = view_class(tab)(self.state)
+            self.views[tab].__panel__()
+            for card in self.views[tab].cards:
+                card.reveal()
+        while self.state.busy or not self._due.empty():
+            waiting()
+            with contextlib.suppress(queue.Empty):
+                self._due.get(timeout=0.1)()
+        return self.views[tab]
+
+
+def rehearse(start: Start, progress: Progress = silent) -> None:
+    rehearsal = Rehearsal(start)
+    views = [{"tab": tab} for tab in TABS] + [stop.view for stop in STOPS if stop.sample == start.sample]
+    try:
+        for done, view in enumerate(views):
+            rehearsal.state.restore(view)
+            report = partial(progress, done / len(views), f"{start.title}: {view['tab']}")
+            rehearsal.show(view["tab"], report)
+    finally:
+        rehearsal.state.close()

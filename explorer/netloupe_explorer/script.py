@@ -1,0 +1,30 @@
+"""A Python script that reproduces what is on show."""
+
+from dataclasses import asdict
+
+from netloupe.study import Settings
+from netloupe_explorer.state import State
+
+
+def python_script(state: State, view_lines: list[str], project_name: str) -> str:
+    """A sample is named, and a file is read as it was. Anything else comes from its saved project."""
+    study, defaults = state.study, asdict(Settings())
+    settings = {name: value for name, value in asdict(study.settings).items() if value != defaults[name]}
+    if state.sample and not study.coordinates:
+        opening = [f"study = nl.Study(nl.io.sample({state.sample!r}){_keywords(settings)})"]
+    elif "file" in state.reading and not study.coordinates:
+        options = {name: value for name, value in state.reading.items() if name != "file"}
+        opening = [
+            f"network = nl.read({state.reading['file']!r}{_keywords(options)})",
+            f"study = nl.Study(network{_keywords(settings)})",
+        ]
+    else:
+        opening = [
+            "# Export > Save project writes this file.",
+            f"study = nl.open_project({project_name!r}).study",
+        ]
+    return "\n".join(["import netloupe as nl", "", *opening, *view_lines, ""])
+
+
+def _keywords(values: dict[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in values.items() if name.isidentifier())

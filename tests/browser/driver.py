@@ -1,0 +1,183 @@
+"""Starting the dashboard and driving it in Chromium. The tests, the benchmarks and the recording share this."""
+
+import contextlib
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from urllib.parse import urlencode, urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 180_000
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+# Counts the pixels that a card's plot has painted, through every shadow root.
+PAINTED = """(card) => {
+  const canvases = (root) => [...root.querySelectorAll("*")].flatMap((node) =>
+    node.tagName === "CANVAS" ? [node] : node.shadowRoot ? canvases(node.shadowRoot) : [])
+  let count = 0, hash = 0
+  for (const canvas of canvases(card.getRootNode())) {
+    if (!canvas.width || !canvas.height || canvas.className === "merge") continue
+    const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer)
+    for (const pixel of pixels) {
+      count += pixel !== 0
+      hash = (hash * 31 + pixel) | 0
+    }
+  }
+  return {count, hash}
+}"""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(*arguments, command=None, **environment):
+    """Yield the process and URL of `netloupe serve`, or of `command`, on a free loopback port."""
+    port = free_port()
+    command = command or [sys.executable, "-m", "netloupe_explorer", "serve", "--no-browser"]
+    process = subprocess.Popen(
+        [*command, *map(str, arguments), "--port", str(port)], env=os.environ | environment
+    )
+    try:
+        while process.poll() is None:
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.02)
+        assert process.poll() is None, "the server stopped"
+        yield process, f"http://127.0.0.1:{port}/"
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        with playwright.chromium.launch(executable_path=path, args=QUIET) as browser:
+            yield browser
+
+
+class App:
+    """One visitor. Console errors and requests that leave loopback are blocked and listed in `problems`."""
+
+    def __init__(self, browser, url, size=(1366, 768)):
+        self.url, self.problems = url, []
+        self.context = browser.new_context(viewport=dict(zip(("width", "height"), size, strict=True)))
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._block)
+        self.page = self.context.new_page()
+        self.page.on(
+            "console", lambda message: message.type == "error" and self.problems.append(message.text)
+        )
+        self.page.on("pageerror", lambda error: self.problems.append(str(error.stack or error)))
+
+    def _block(self, route):
+        self.problems.append(f"outside request to {urlsplit(route.request.url).hostname}")
+        route.abort()
+
+    def open(self, **query):
+        """Such as `open(sample="karate", tab="Markov", theme="dark")`."""
+        self.page.goto(f"{self.url}?{urlencode(query)}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until every card in view on the open tab has its answer."""
+        waiting = self.page.locator('.page.open [data-status="waiting"][data-seen="true"]')
+        expect(self.page.locator(".page.open [data-status]").first).to_be_attached()
+        deadline, calm = time.monotonic() + PATIENCE_MS / 1000, 0
+        while calm < 4:
+            assert time.monotonic() < deadline, f"still waiting: {waiting.all_inner_texts()}"
+            calm = 0 if waiting.count() else calm + 1
+            self.page.wait_for_timeout(100)
+        return self
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).first.click()
+        return self.settle()
+
+    def card(self, title):
+        """The caption of the open tab's card whose title starts so: its sentence, legend, table or note."""
+        return self.page.locator(f'.page.open [data-card^="{title}"]').first
+
+    def ready(self, title):
+        """Wait for a card's result, and return its caption."""
+        self.card(title).scroll_into_view_if_needed()
+        expect(self.card(title)).to_have_attribute("data-status", re.compile("ready|failed"))
+        assert self.card(title).get_attribute("data-status") == "ready", self.card(title).inner_text()
+        return self.card(title)
+
+    def plot(self, title):
+        """The area of a card's plot that takes the mouse."""
+        return self.page.locator(f'.page.open [data-card^="{title}"] ~ * .bk-events').first
+
+    def painted(self, title):
+        """`count` of the painted pixels in a card's plot, and a `hash` of them, once it has been drawn."""
+        card = self.ready(title)
+        expect(self.plot(title)).to_be_visible()
+        before, now = None, card.evaluate(PAINTED)
+        while now != before:
+            self.page.wait_for_timeout(150)
+            before, now = now, card.evaluate(PAINTED)
+        return now
+
+    def point(self, title, x, y):
+        """Where a plot's data coordinates are in the window."""
+        self.plot(title).scroll_into_view_if_needed()
+        return self.plot(title).evaluate(
+            """(events, [x, y]) => {
+              const plot = [...Bokeh.index.all_views()].find((view) => view.canvas_view?.events_el === events)
+              const corner = events.getBoundingClientRect()
+              return [corner.left + plot.frame.x_scale.compute(x), corner.top + plot.frame.y_scale.compute(y)]
+            }""",
+            [x, y],
+        )
+
+    def click(self, title, x, y):
+        self.page.mouse.click(*self.point(title, x, y))
+
+    @property
+    def slider(self):
+        return self.page.get_by_role("slider", name="Layer", exact=True)
+
+    def set_layer(self, layer):
+        self.slider.fill(str(layer))
+        expect(self.page).to_have_url(re.compile(rf"[?&]layer={layer}\b"))
+        return self.settle()
+
+    def choose(self, label, option):
+        """Pick from a drop-down list."""
+        self.page.get_by_role("combobox", name=label).filter(visible=True).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def find(self, name):
+        self.page.get_by_role("searchbox", name="Find a node").fill(name)
+        self.page.keyboard.press("Enter")
+        expect(self.inspector).to_be_visible()
+
+    @property
+    def inspector(self):
+        return self.page.get_by_role("region", name="Selection")
+
+    def download(self, title, suffix):
+        """The path of a card's download."""
+        self.ready(title).get_by_label("Download").click()
+        with self.page.expect_download() as download:
+            self.card(title).get_by_role("button", name=suffix.upper()).click()
+        return download.value.path()
+
+    def export(self, item):
+        """The path of a download from the Export menu."""
+        self.page.get_by_role("button", name="Export").click()
+        with self.page.expect_download() as download:
+            self.page.get_by_role("menuitem", name=item).click()
+        return download.value.path()

@@ -64,12 +64,12 @@ class Embedding(Result):
     def disc_radius(self) -> Floats:
         """r = R_H − 2 ln(κ/κ₀), R_H = 2 ln(2R/(μκ₀²)), with R_H raised if a radius would be negative.
 
-        For weak geometry, μ and κ are first raised to 1/β. The disc then still has curvature −1, and p
-        still depends on hyperbolic distance alone. Mercator's radii there are β times these.
+        For weak geometry, 2R becomes (2R)^β, as in Mercator.
         """
-        log_reach = np.log(self.pull) / self.beta
-        depth = 2 * (log_reach - log_reach.min())
-        rim = max(2 * math.log(2 * self.circle_radius) - 4 * log_reach.min(), depth.max())
+        smallest = self.kappa.min()
+        depth = 2 * np.log(self.kappa / smallest)
+        size = (2 * self.circle_radius) ** min(self.beta, 1)
+        rim = max(2 * np.log(size / (self.mu * smallest**2)), depth.max())
         return np.asarray(rim - depth)
 
     def chi(self, first: Indices, second: Indices) -> Floats:

@@ -1,4 +1,7 @@
 from .archives import network_files as network_files
+from .bundles import tables_bytes as tables_bytes
+from .coordinates import coordinates_bytes as coordinates_bytes
+from .coordinates import mercator_edges_bytes as mercator_edges_bytes
 from .coordinates import read_coordinates as read_coordinates
 from .coordinates import write_coordinates as write_coordinates
 from .frames import csv_bytes as csv_bytes

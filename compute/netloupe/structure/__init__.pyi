@@ -1,3 +1,5 @@
+from .agreement import Agreement as Agreement
+from .agreement import partition_agreement as partition_agreement
 from .clustering import local_clustering as local_clustering
 from .clustering import mean_clustering as mean_clustering
 from .clustering import triangle_counts as triangle_counts
@@ -27,7 +29,5 @@ from .spectra import LayerSpectra as LayerSpectra
 from .spectra import Spectra as Spectra
 from .spectra import layer_spectra as layer_spectra
 from .spectra import network_spectra as network_spectra
-from .agreement import Agreement as Agreement
-from .agreement import partition_agreement as partition_agreement
 from .thinning import disparity_filter as disparity_filter
 from .thinning import mutual_links as mutual_links

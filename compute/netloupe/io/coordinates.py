@@ -1,0 +1,202 @@
+"""Coordinates files: Mercator's .inf_coord, and tables of name, κ and θ."""
+
+import math
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from netloupe.arrays import Floats, Indices, Mask
+from netloupe.errors import InputError
+from netloupe.geometry.model import Embedding, checked_beta, on_circle
+from netloupe.geometry.placement import refuse_mismatch, with_beta
+from netloupe.io.frames import csv_bytes, load_sheet, naming
+from netloupe.io.options import ReadOptions, listed, shown
+from netloupe.io.rows import texts
+from netloupe.io.sources import Source, Upload
+from netloupe.io.tables import Table, find_table
+from netloupe.io.values import as_text, parse_numbers
+from netloupe.io.writing import write_file
+from netloupe.network import Network, NetworkLike, as_network
+
+_COLUMNS = {
+    "name": r"name|vertex|node|id|label",
+    "κ": r"kappa|κ|hidden.?degree",
+    "θ": r"theta|θ|angle",
+}
+_PARAMETERS = {"β": "beta|β", "μ": "mu|μ|µ", "R": "radius_S1|R"}
+# Six digits round the largest angles to just over 2π.
+_WIDEST_ANGLE = math.tau + 5e-3
+
+
+def read_coordinates(source: Source | bytes, graph: NetworkLike, *, beta: float | None = None) -> Embedding:
+    """The file's coordinates for the network's largest component, with the nodes in the file's order.
+
+    The file is an .inf_coord, or a table of name, κ and θ in radians. `beta` is needed if the file states
+    none, and overrides one that it states. Unless the file gives μ for that β, μ is solved so that the
+    model expects the network's number of links.
+    """
+    network = as_network(graph)
+    source = Upload("coordinates", source) if isinstance(source, bytes) else source
+    with naming(source):
+        table = find_table(load_sheet(source, ReadOptions()), ReadOptions(), expect_header=True)
+        name_column, kappa_column, theta_column = _columns(table)
+        kappa, theta = _numbers(table, kappa_column, "κ"), _numbers(table, theta_column, "θ")
+        _require(table, (kappa > 1e-9) & (kappa < 1e12), kappa_column, "κ must be a positive number")
+        _require(table, np.abs(theta) <= _WIDEST_ANGLE, theta_column, "θ must be in radians, up to 2π")
+        node = _nodes(table, name_column, network)
+        stated = _stated(table.sheet.comments.values())
+        if beta is None and "β" not in stated:
+            raise InputError("The file doesn't state β. Give it, or add a first line such as '# beta: 2.5'.")
+        beta = checked_beta(stated["β"] if beta is None else beta)
+    inside = node >= 0
+    embedding = Embedding(
+        network=network.core.subnetwork(node[inside]),
+        kappa=kappa[inside],
+        theta=on_circle(np.minimum(theta[inside], np.nextafter(math.tau, 0))),
+        beta=beta,
+        mu=stated.get("μ", 1.0),
+        circle_radius=stated.get("R", len(node) / math.tau),
+    )
+    return embedding if "μ" in stated and beta == stated.get("β") else with_beta(embedding, beta)
+
+
+def write_coordinates(embedding: Embedding, path: str | os.PathLike[str]) -> None:
+    """Write an .inf_coord file, or a table if the path ends in .csv. `read_coordinates` reads both."""
+    as_table = Path(path).suffix.lower() == ".csv"
+    write_file(path, coordinates_table_bytes(embedding) if as_table else coordinates_bytes(embedding))
+
+
+def coordinates_bytes(embedding: Embedding) -> bytes:
+    """An .inf_coord file. Mercator's refine mode takes β from line 9 and μ from line 10."""
+    radius = embedding.disc_radius
+    rule = "# " + "=~" * 48 + "="
+    header = [
+        rule,
+        "# Coordinates in the S1 model, written by netloupe",
+        "# In names, each blank is written as _, and _ goes before a leading # % \" or '.",
+        "# Where that makes two names equal, the changed one ends in ~2, ~3 and so on.",
+        "# Angles are in radians.",
+        "#",
+        "# Parameters",
+        f"#   - nb. vertices:      {embedding.network.node_count}",
+        f"#   - beta:              {float(embedding.beta)!r}",
+        f"#   - mu:                {float(embedding.mu)!r}",
+        f"#   - radius_S1:         {float(embedding.circle_radius)!r}",
+        f"#   - radius_H2:         {radius.max():.6g}",
+        f"#   - kappa_min:         {embedding.kappa.min():.6g}",
+        rule,
+        "# Vertex Inf.Kappa Inf.Theta Inf.Hyp.Rad.",
+    ]
+    columns = embedding.kappa.tolist(), embedding.theta.tolist(), radius.tolist()
+    rows = map("{} {!r} {!r} {:.8g}".format, _single_words(embedding.network.names), *columns)
+    return "\n".join([*header, *rows, ""]).encode()
+
+
+def coordinates_table_bytes(embedding: Embedding) -> bytes:
+    parameters = {"beta": embedding.beta, "mu": embedding.mu, "radius_S1": embedding.circle_radius}
+    header = "".join(f"# {name}: {float(value)!r}\n" for name, value in parameters.items())
+    return header.encode() + csv_bytes(embedding.to_frame())
+
+
+def mercator_edges_bytes(embedding: Embedding) -> bytes:
+    """The edge list that Mercator needs beside the .inf_coord file: the same nodes, by the same names."""
+    names = np.array(_single_words(embedding.network.names), object)
+    sources, targets, _ = embedding.network.links()
+    return "".join(map("{} {}\n".format, names[sources], names[targets])).encode()
+
+
+def _single_words(names: pd.Index) -> list[str]:
+    """The names as an .inf_coord file holds them. Those that can stay as they are do."""
+    typed = [str(name) for name in names.tolist()]
+    words = [re.sub(r"""\s|^(?=[#%"']|$)""", "_", name) for name in typed]
+    taken = {word for name, word in zip(typed, words, strict=True) if name == word}
+    # Sorted, so that the suffixes don't depend on the order of the nodes.
+    for _, node in sorted((name, node) for node, name in enumerate(typed) if name != words[node]):
+        word, number = words[node], 1
+        while words[node] in taken:
+            number += 1
+            words[node] = f"{word}~{number}"
+        taken.add(words[node])
+    if len(taken) < len(words):
+        repeated = pd.Index(words)[pd.Index(words).duplicated()][0]
+        raise InputError(f"Two nodes would both be written as {shown(repeated)}.")
+    return words
+
+
+def _columns(table: Table) -> list[int]:
+    """Where name, κ and θ are: by the header if it names κ or θ, and otherwise in that order."""
+    if table.width < 3:
+        raise InputError(f"Coordinates need three columns (name, κ and θ), and this file has {table.width}.")
+    table.refuse_long_rows(table.width)
+    found: dict[str, int] = {}
+    for role, pattern in _COLUMNS.items():
+        for column, title in enumerate(table.header or ()):
+            if re.search(rf"(?i)(?<![a-z])({pattern})(?![a-z])", title) and column not in found.values():
+                found.setdefault(role, column)
+    if "κ" not in found and "θ" not in found:
+        return [0, 1, 2]
+    for role in ("κ", "θ"):
+        if role not in found:
+            raise InputError(f"No column holds {role}. The file has {listed(map(shown, table.names()))}.")
+    return [found.get("name", min({0, 1, 2} - set(found.values()), default=0)), found["κ"], found["θ"]]
+
+
+def _numbers(table: Table, column: int, symbol: str) -> Floats:
+    values = parse_numbers(table.rows.column(column), None, table.sheet.separator)
+    _require(table, np.isfinite(values), column, f"{symbol} must be a number")
+    return values
+
+
+def _require(table: Table, holds: Mask, column: int, rule: str) -> None:
+    if not holds.all():
+        row = int(holds.argmin())
+        cell = table.rows.column(column)[row].as_py()
+        raise InputError(f"{rule}, and line {table.rows.lines[row]:,} has {shown(cell)}.")
+
+
+def _nodes(table: Table, column: int, network: Network) -> Indices:
+    """Each row's position in the largest component, or −1 for a node of the network outside it."""
+    names = pd.Index(as_text(table.rows.column(column)), dtype=object).fillna("")
+    if names.has_duplicates:
+        lines = table.rows.lines[names == names[names.duplicated()][0]]
+        raise InputError(
+            f"Lines {lines[0]:,} and {lines[1]:,} both place {shown(names[names.duplicated()][0])}."
+        )
+    core = network.core
+    node = _positions(names, core.names)
+    outside = names[node < 0]
+    refuse_mismatch(core.names.delete(node[node >= 0]), outside[_positions(outside, network.names) < 0])
+    if (np.bincount(node[node >= 0]) > 1).any():
+        twice = core.names[np.bincount(node[node >= 0]).argmax()]
+        raise InputError(f"Two lines place {shown(twice)}, in different spellings.")
+    return node
+
+
+def _positions(names: pd.Index, known: pd.Index) -> Indices:
+    """Where each name is among the known ones, as typed or as an .inf_coord file spells it."""
+    position = np.full(len(names), -1, np.int32)
+    for spell in (lambda index: map(str, index.tolist()), _single_words):
+        lost = np.flatnonzero(position < 0)
+        if len(lost):
+            spelled = {unicodedata.normalize("NFC", name): node for node, name in enumerate(spell(known))}
+            position[lost] = [
+                spelled.get(unicodedata.normalize("NFC", name), -1) for name in names[lost].tolist()
+            ]
+    return position
+
+
+def _stated(comments: Iterable[str]) -> dict[str, float]:
+    """The parameters that the comments give, as in '#   - beta: 1.9' or '# beta=1.9 mu=0.03'."""
+    text, stated = "\n".join(comments), {}
+    for symbol, pattern in _PARAMETERS.items():
+        if found := re.search(rf"(?<![\w.])(?i:{pattern}) *[:=][ \t,;\"]*([^\s;\"]*[^\s,;\"])", text):
+            value = float(parse_numbers(texts([found[1]]), "comma" if "," in found[1] else "point")[0])
+            if not 0 < value < math.inf:
+                raise InputError(f"{symbol} must be a positive number, and the file gives {shown(found[1])}.")
+            stated[symbol] = value
+    return stated

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from netloupe.arrays import Indices
 from netloupe.errors import InputError, Undefined
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
-from netloupe.seeds import derived_seed
+from netloupe.seeds import random_stream
+from netloupe.structure.louvain import louvain_labels
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -37,19 +37,9 @@ def louvain_communities(graph: NetworkLike, *, seed: int = 0, progress: Progress
 
     Blondel, Guillaume, Lambiotte and Lefebvre, "Fast unfolding of communities in large networks" (2008).
     """
-    from sknetwork.clustering import Louvain
-
     network = as_network(graph).undirected
     _require_links(network)
-    progress(0, "Finding communities")
-    method = Louvain(
-        modularity="newman",
-        shuffle_nodes=True,
-        return_probs=False,
-        return_aggregate=False,
-        random_state=derived_seed(seed, "louvain"),
-    )
-    labels = method.fit_predict(sparse.csr_matrix(network.matrix(), copy=True)).astype(np.int32)
+    labels = louvain_labels(network, random_stream(seed, "louvain"), progress)
     return Communities(network=network, labels=labels, modularity=modularity(network, labels), seed=seed)
 
 

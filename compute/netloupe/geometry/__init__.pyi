@@ -19,6 +19,8 @@ from .phase_grid import phase_maps as phase_maps
 from .phases import DegreeFlow as DegreeFlow
 from .phases import degree_flow as degree_flow
 from .phases import predicted_nu as predicted_nu
+from .placement import placed_on as placed_on
+from .placement import with_beta as with_beta
 from .renormalization import Shell as Shell
 from .renormalization import renormalize as renormalize
 from .replicas import Replica as Replica

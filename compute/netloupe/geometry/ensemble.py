@@ -48,15 +48,15 @@ class UniformCircle:
         log_chi = np.interp(below, self._log_integral, self._log_chi)
         return np.asarray(self.nodes / 2 * np.exp(np.minimum(log_chi - widest, 0)))
 
-    def log_pulls(self, degree: Floats, count: Floats, start: Floats | None = None) -> Floats:
+    def log_pulls(self, degree: Floats, count: Floats) -> Floats:
         """ln w for classes of `count` nodes each, such that each class expects its `degree`."""
         power = max(1, self.beta)
-        partners = count - np.eye(len(count))
+        partners = count * (1 - 1 / count.sum())
         # A node linked to every other would need an infinite pull.
         wanted = np.log(np.minimum(degree, max(self.nodes - 1.5, 0.5)))
-        log_pull = power * (wanted - np.log(degree @ count / count.sum()) / 2) if start is None else start
+        log_pull = power * (wanted - np.log(degree @ count / count.sum()) / 2)
         for _ in range(60):
-            expected = (self.link_probability(log_pull[:, None] + log_pull) * partners).sum(axis=1)
+            expected = self.link_probability(log_pull[:, None] + log_pull) @ partners
             shortfall = wanted - np.log(expected)
             if np.abs(shortfall).max() < 2e-3:
                 break

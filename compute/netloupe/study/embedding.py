@@ -1,7 +1,70 @@
 """The embedding's steps."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from netloupe import geometry, structure
+from netloupe.errors import InputError
+from netloupe.network import Network
+from netloupe.progress import Progress, silent, within
 from netloupe.study.base import StudyBase
+
+if TYPE_CHECKING:
+    from netloupe.geometry.evidence import FitEvidence
+    from netloupe.geometry.model import Embedding
 
 
 class EmbeddingSteps(StudyBase):
-    pass
+    def thinning_stages(self) -> dict[str, Network]:
+        """The network as loaded, and after each step that the settings apply before embedding."""
+        network = self.network.bare
+        stages = {"As loaded": network}
+        if network.directed and self.settings.links == "mutual":
+            stages["Mutual links"] = network = self.step(structure.mutual_links, network)
+        elif network.directed:
+            stages["Linked in either direction"] = network = network.undirected
+        if self.settings.disparity is not None:
+            network = self.step(structure.disparity_filter, network, self.settings.disparity)
+            stages[f"Disparity filter at {self.settings.disparity:g}"] = network
+        return stages | {"Largest component": network.core}
+
+    def geometric_network(self) -> Network:
+        """The form that is embedded: thinned as the settings say, simple, and its largest component."""
+        return self.thinning_stages()["Largest component"]
+
+    def embedding(self, *, progress: Progress = silent) -> Embedding:
+        """The given coordinates, refined if the settings ask for it, or else a fit from scratch."""
+        settings, start = self.settings, self._given_coordinates()
+        if start is None and settings.refine:
+            raise InputError("There are no coordinates to refine. Give some, or turn refining off.")
+        if start is not None and not settings.refine:
+            if settings.beta in (None, start.beta):
+                return start
+            return self.step(geometry.with_beta, start, settings.beta, progress=progress)
+        return self.step(
+            geometry.embed,
+            self.geometric_network(),
+            seed=settings.seed,
+            beta=settings.beta,
+            effort=settings.effort,
+            start=start,
+            progress=progress,
+        )
+
+    def fit_evidence(self, *, progress: Progress = silent) -> FitEvidence:
+        """How well the model, at the embedding's coordinates, gives the network back."""
+        embedding = self.embedding(progress=within(progress, 0, 0.6))
+        return self.step(
+            geometry.fit_evidence, embedding, seed=self.settings.seed, progress=within(progress, 0.6, 1)
+        )
+
+    def _given_coordinates(self) -> Embedding | None:
+        """Coordinates come with the links they were read for, which a later change of settings can outdate."""
+        given = self.coordinates
+        if given is None:
+            return None
+        *_, thinned, core = self.thinning_stages().values()
+        if given.network.link_count in (thinned.link_count, core.link_count):
+            return given
+        return self.step(geometry.placed_on, given, core)

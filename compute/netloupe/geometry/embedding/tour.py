@@ -1,0 +1,123 @@
+"""The order of the nodes round the circle, found from the coarsest level down."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from netloupe.arrays import Array, Floats, Indices
+from netloupe.geometry.embedding.levels import Level, close_groups, merged
+from netloupe.geometry.embedding.moves import LINKS_ONLY, Proposals, jump_all, reverse_runs
+from netloupe.geometry.embedding.pieces import Tick, in_pieces
+
+_COARSEST = 12
+_RESTARTS = 8
+_PASSES = 2
+# A level this small is cheap and decides the large-scale order, so it is searched harder.
+_SMALL = 300
+_SHORT_RUN, _LONG_RUN = 8, 32
+# As fine a lattice as float32 can count.
+_SITES = 1 << 23
+# A jump ignores the room that the group needs where it lands, so it must gain this much per link.
+_INERTIA = 0.3
+
+
+def toured(
+    finest: Level, random: np.random.Generator, tick: Tick, show: Callable[[Callable[[], Floats]], None]
+) -> Floats:
+    """Each node's position, evenly spaced on a circle of unit density.
+
+    After each level, `show` is given a function that returns the positions so far.
+    """
+    levels, groups = [finest], []
+    while levels[-1].size > _COARSEST:
+        group = close_groups(levels[-1], random, tick)
+        if not 3 < group.max() + 1 < levels[-1].size:
+            break
+        groups.append(group)
+        levels.append(merged(levels[-1], group, tick))
+    top = levels.pop()
+    starts = [_Tour(top, tick).arranged(random.permutation(top.size)) for _ in range(_RESTARTS)]
+    for start in starts:
+        start.reverse(6)
+    tour = min(starts, key=_Tour.cost)
+
+    def so_far() -> Floats:
+        position = tour.centre
+        for group in reversed(groups):
+            position = position[group]
+        return np.argsort(np.argsort(position, kind="stable")).astype(np.float64)
+
+    while levels:
+        tour = _Tour(levels.pop(), tick).within(tour.centre[groups.pop()])
+        for _ in range(_PASSES):
+            tour.jump(random)
+            tour.reverse(3 if tour.level.size < _SMALL else 1)
+        show(so_far)
+    return tour.centre
+
+
+class _Tour:
+    """One level's groups, side by side round the circle."""
+
+    def __init__(self, level: Level, tick: Tick) -> None:
+        self.level, self._tick = level, tick
+        self.centre = np.empty(level.size)
+        self._length = float(level.width.sum())
+        width = level.width.astype(np.float32)
+        # A link's ends lie anywhere in their groups, which blurs its length as its reach does.
+        self._softness = ((level.per_link(width) + width[level.indices]) / 4 + level.reach / 2) ** 2
+        tick()
+
+    def arranged(self, order: Array) -> "_Tour":
+        self._order: Indices = order.astype(np.int32)
+        width = self.level.width[order]
+        self.centre[order] = np.cumsum(width) - width / 2
+        return self
+
+    def within(self, parent: Floats) -> "_Tour":
+        """Split each group where it lies, each part going to the side that its links pull it to."""
+        ahead = self._ahead(parent)
+        pull = self.level.row_sums(self.level.count * ahead / (ahead**2 + self._softness))
+        self._tick()
+        return self.arranged(np.lexsort((pull / self.level.width, parent)))
+
+    def cost(self) -> float:
+        return float((self.level.count * np.log(self._ahead(self.centre) ** 2 + self._softness)).sum())
+
+    def _ahead(self, position: Floats) -> Array:
+        """How far ahead each link's other end is, the shorter way round."""
+        rough = position.astype(np.float32)
+        ahead = rough[self.level.indices] - self.level.per_link(rough)
+        return np.asarray(ahead - self._length * np.rint(ahead / self._length))
+
+    def reverse(self, passes: int) -> None:
+        level = self.level
+        longest = min(level.size - 1, _LONG_RUN if level.size < _SMALL else _SHORT_RUN)
+        links = level.indptr, level.indices, level.count, self._softness
+
+        def improve(first: int, stop: int) -> float:
+            # A piece keeps its runs to itself, and sees the other pieces as they were.
+            stop -= 0 if stop - first == level.size else longest - 1
+            centre = self.centre.copy()
+            return reverse_runs(first, stop, longest, *links, level.width, self._order, centre, self._length)
+
+        for _ in range(passes):
+            gains = in_pieces(improve, level.links_before(self._order), self._tick)
+            # Turning the circle puts the cuts between pieces somewhere else next time.
+            self.arranged(np.roll(self._order, level.size // 7))
+            if not any(gains):
+                break
+
+    def jump(self, random: np.random.Generator) -> None:
+        level, scale = self.level, _SITES / self._length
+        site = (self.centre * scale).astype(np.int32)
+        proposals = Proposals(
+            sites=_SITES,
+            softness=self._softness * scale**2,
+            stride=(level.width * scale).astype(np.float32),
+            offsets=random.uniform(-2, 2, 1024).astype(np.float32),
+            inertia=_INERTIA,
+        )
+        nodes = random.permutation(level.size).astype(np.int32)
+        jump_all(level, nodes, site, proposals, LINKS_ONLY, np.zeros(1024, np.float32), random, self._tick)
+        self.arranged(np.argsort(site, kind="stable"))

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from netloupe.errors import InputError
-from netloupe.io.edge_lists import declarations, looks_like_sif, read_edge_list, read_lists
+from netloupe.io.edge_lists import declarations, looks_like_lists, looks_like_sif, read_edge_list, read_lists
 from netloupe.io.links import Account, Links
 from netloupe.io.matrices import looks_like_matrix, read_matrix
 from netloupe.io.node_tables import looks_like_node_table, nodes_only
-from netloupe.io.options import ReadOptions
+from netloupe.io.options import ReadOptions, option_name, shown
 from netloupe.io.rows import Sheet, split_text
 from netloupe.io.tables import Table, find_table
+from netloupe.io.vocabulary import plain
 from netloupe.progress import Progress
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 14
@@ -27,7 +28,7 @@ def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progres
     separator = options.separator
     if options.layout == "sif" and separator is None:
         separator = "\t" if "\t" in text else " "
-    if re.search(r"[ \t,]\{('.*)?\}$", text[:5000], re.MULTILINE):
+    if re.search(r"[ \t,]\{('.*)?\}[ \t]*$", text[:5000], re.MULTILINE):
         text = _with_plain_weights(text)
     sheet = split_text(text, separator, comments=options.comments, progress=progress)
     return replace(sheet, encoding=encoding)
@@ -36,9 +37,9 @@ def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progres
 def _with_plain_weights(text: str) -> str:
     """networkx ends each line with a dict of the link's data. Only the weight in it matters."""
     if "'weight':" not in text:
-        return re.sub(r"(?m)[ \t,]\{('.*)?\}$", "", text)
-    text = re.sub(r"(?m)(?<=[ \t,])\{.*?'weight': (?:np\.\w+\()?([^,})]+).*\}$", r"\1", text)
-    return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}$", "1", text)
+        return re.sub(r"(?m)[ \t,]\{('.*)?\}[ \t]*$", "", text)
+    text = re.sub(r"(?m)(?<=[ \t,])\{.*?'weight': (?:np\.\w+\()?([^,})]+).*\}[ \t]*$", r"\1", text)
+    return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}[ \t]*$", "1", text)
 
 
 def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Links:
@@ -66,7 +67,15 @@ def _layout(table: Table, options: ReadOptions) -> str:
     if looks_like_matrix(table, options):
         return "matrix"
     if looks_like_node_table(table):
+        if "label" not in map(plain, table.names):
+            raise InputError(
+                f"The file is not a network: it has one row per {shown(table.names[0])} and no links. If it "
+                f"describes a network's nodes, add it with {option_name('node_table')}; if its first two "
+                f"columns are links, set {option_name('layout')} to links."
+            )
         return "nodes"
+    if looks_like_lists(table):
+        return "lists"
     return "sif" if looks_like_sif(table) else "links"
 
 

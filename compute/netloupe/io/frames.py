@@ -1,5 +1,6 @@
 """Any table in, as people save it; and any table out, as CSV that a spreadsheet won't run."""
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,7 @@ from netloupe.io.formats import TITLES, binary_format, text_format
 from netloupe.io.node_tables import distinct_names
 from netloupe.io.options import Ambiguous, ReadOptions, choose_part, read_options
 from netloupe.io.rows import Sheet
-from netloupe.io.sources import Source, decode, load, source_name
+from netloupe.io.sources import Source, Upload, decode, load, source_name
 from netloupe.io.tables import find_table
 from netloupe.io.values import FORMULA, as_text, typed
 from netloupe.io.workbooks import read_workbook
@@ -28,7 +29,7 @@ def naming(source: Source) -> Iterator[None]:
     except InputError as error:
         if isinstance(error, Ambiguous):
             error.file = error.file or source_name(source)
-        elif isinstance(source, Source):
+        elif isinstance(source, str | os.PathLike | Upload):
             error.args = (f"{source_name(source)}: {error}",)
         raise
 
@@ -64,13 +65,13 @@ def read_table(
     with naming(source):
         sheet = load_sheet(source, chosen, progress)
         table = find_table(sheet, chosen, expect_header=True)
-        if table.header and table.header[0] and table.width == len(table.header) + 1:
-            # R leaves out the name of the column of row names.
-            if all(len(row) == table.width for row in table.head):
-                table.header.insert(0, "")
-        table.refuse_long_rows(len(table.header) if table.header else int(table.rows.widths.max()))
+        if table.header:
+            table.refuse_long_rows(len(table.header))
+        else:
+            table.least_width = int(table.rows.filled()[1].max()) + 1
+            table.replace_rows(table.rows)
         columns = {}
-        for position, name in enumerate(distinct_names(table.names())):
+        for position, name in enumerate(distinct_names(table.names)):
             cells = table.rows.column(position)
             keep = text if isinstance(text, bool) else name in text or position in text
             columns[name] = as_text(cells) if keep else typed(cells, chosen.decimal, sheet.separator)

@@ -9,7 +9,9 @@ LIMITS = {
     "bytes after decompression": 2_000_000_000,
     "nodes": 20_000_000,
     "links": 100_000_000,
+    "lines": 120_000_000,
     "cells": 500_000_000,
+    "cells in a worksheet": 50_000_000,
     "levels of nesting": 100,
     "files": 10_000,
 }
@@ -33,6 +35,9 @@ def reading_as(kind: str) -> Iterator[None]:
         raise TooLarge(
             f"The {kind} is past the limit of {LIMITS['levels of nesting']} levels of nesting."
         ) from error
-    except Exception as error:
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    # A panic in a Rust library is not an Exception.
+    except BaseException as error:
         cause = str(error).strip().rstrip(".")[:200] or type(error).__name__
         raise InputError(f"The {kind} is damaged or cut short: {cause}.") from error

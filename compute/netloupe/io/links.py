@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from netloupe.arrays import Array, Floats, Indices
 from netloupe.io.limits import check_limit
-from netloupe.io.rows import TEXT, as_mask, matches
+from netloupe.io.options import Ambiguous, ReadOptions, shown
+from netloupe.io.rows import TEXT
 
 
 @dataclass(kw_only=True)
@@ -68,6 +68,28 @@ class Links:
             self.account.notes.append(f"Undirected links among directed ones go both ways: {len(twice):,}.")
 
 
+def set_weights(links: Links, weights: Array, cells: pa.Array, options: ReadOptions) -> None:
+    """Give the links their weights; one that is no number needs the user's word."""
+    unknown = ~np.isfinite(weights)
+    links.weights = weights
+    if options.unweighted or not unknown.any():
+        return
+    row = int(unknown.argmax())
+    if options.missing is None:
+        where = f"on line {links.lines[row]:,}" if links.lines is not None else f"of link {row + 1:,}"
+        value = f"{shown(cells[row].as_py())}, not a finite number" if cells[row].as_py() else "empty"
+        raise Ambiguous(
+            f"The weight {where} is {value} ({unknown.sum():,} of {len(unknown):,} weights are unusable).",
+            "missing",
+            {"one": "give them weight 1", "drop": "leave those links out"},
+        )
+    links.weights = np.where(unknown, 1.0, weights)
+    if options.missing == "drop":
+        links.keep(~unknown)
+    fate = "are left out" if options.missing == "drop" else "weigh 1"
+    links.account.notes.append(f"Links without a usable weight {fate}: {unknown.sum():,}.")
+
+
 def without_links(names: pa.Array, account: Account) -> Links:
     none = np.empty(0, np.int32)
     return Links(sources=none, targets=none, names=names, account=account)
@@ -76,72 +98,6 @@ def without_links(names: pa.Array, account: Account) -> Links:
 def numbered(count: int, first: int = 1) -> pa.Array:
     check_limit(count, "nodes")
     return pc.cast(pa.array(np.arange(first, first + count)), TEXT)
-
-
-def index_names(*columns: pa.Array) -> tuple[list[Indices], pa.Array]:
-    """Each cell's position among the distinct names, and those names, in order of appearance."""
-    encoded = pc.dictionary_encode(pa.concat_arrays(columns))
-    codes, names = _merge_spellings(np.array(encoded.indices, np.int32), encoded.dictionary)
-    check_limit(len(names), "nodes")
-    return np.split(codes, np.cumsum([len(column) for column in columns])[:-1]), names
-
-
-def index_ends(sources: pa.Array, targets: pa.Array, lone: pa.Array) -> tuple[Indices, Indices, pa.Array]:
-    """Number an edge list's nodes: by value if all are plain integers, else as they first appear."""
-    values = [_plain_integers(column) for column in (sources, targets, lone)]
-    integers = [value for value in values if value is not None]
-    if len(integers) == 3 and len(sources):
-        return _index_integers(*integers)
-    (first, second, rest), names = index_names(sources, targets, lone)
-    order = pd.unique(np.concatenate([np.column_stack([first, second]).ravel(), rest]))
-    position = np.empty(len(order), np.int32)
-    position[order] = np.arange(len(order))
-    return position[first], position[second], names.take(order)
-
-
-def _plain_integers(cells: pa.Array) -> Array | None:
-    """The cells' values, if printing those gives the cells back: 7, but not 007 or +7."""
-    if not len(cells):
-        return np.empty(0, np.int64)
-    if not pc.all(pc.ascii_is_decimal(cells.slice(0, 1000))).as_py():
-        return None
-    lengths = pc.binary_length(cells).to_numpy()
-    if lengths.max() > 18 or not pc.all(pc.ascii_is_decimal(cells)).as_py():
-        return None
-    if (lengths[as_mask(pc.starts_with(cells, "0"))] > 1).any():
-        return None
-    return np.asarray(pc.cast(cells, pa.int64()))
-
-
-def _index_integers(sources: Array, targets: Array, lone: Array) -> tuple[Indices, Indices, pa.Array]:
-    largest = max(values.max(initial=0) for values in (sources, targets, lone))
-    if largest > 8 * len(sources) + 1000:
-        codes, ids = pd.factorize(np.concatenate([sources, targets, lone]), sort=True)
-        first, second, _ = np.split(codes.astype(np.int32), [len(sources), 2 * len(sources)])
-    else:
-        # Ids this dense index a table directly, several times faster than hashing them.
-        present = np.zeros(largest + 1, bool)
-        present[sources] = present[targets] = present[lone] = True
-        position = np.cumsum(present, dtype=np.int32) - 1
-        first, second, ids = position[sources], position[targets], np.flatnonzero(present)
-    check_limit(len(ids), "nodes")
-    return first, second, pc.cast(pa.array(ids), TEXT)
-
-
-def _merge_spellings(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:
-    """One node for é typed as one character or as two, and for 12 and 12.0 when all ids are whole."""
-    if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
-        keys = texts_in_nfc(names)
-    elif matches(names.slice(0, 100), r"\d+(\.0)?").all() and matches(names, r"\d+(\.0)?").all():
-        keys = pc.replace_substring(names, ".0", "")
-    else:
-        return codes, names
-    merged = np.asarray(pc.dictionary_encode(keys).indices, np.int32)
-    return merged[codes], names.take(np.unique(merged, return_index=True)[1])
-
-
-def texts_in_nfc(names: pa.Array) -> pa.Array:
-    return pa.array(names.to_pandas().str.normalize("NFC"), TEXT)
 
 
 def two_modes(rows: pa.Array, columns: pa.Array, account: Account) -> tuple[pa.Array, dict[str, Array]]:

@@ -10,11 +10,11 @@ from scipy import sparse
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.edge_lists import set_weights
 from netloupe.io.limits import check_limit
-from netloupe.io.links import Account, Links, index_names, numbered, two_modes
-from netloupe.io.options import Ambiguous, ReadOptions, option_name, shown
-from netloupe.io.rows import as_mask, is_number, matches, texts
+from netloupe.io.links import Account, Links, numbered, set_weights, two_modes
+from netloupe.io.numbering import index_names
+from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
+from netloupe.io.rows import as_mask, is_fraction, is_number, matches, texts
 from netloupe.io.tables import Table
 from netloupe.io.values import MISSING, parse_numbers, unescaped
 
@@ -28,16 +28,21 @@ def _is_entry(cell: str) -> bool:
 
 
 def _is_zero(cell: str) -> bool:
-    return re.fullmatch(rf"|{_NO_LINK}|{_NO_TICK}|-?0[.,]0*([eE][+-]?0+)?", cell) is not None
+    return re.fullmatch(rf"|{_NO_LINK}|{_NO_TICK}|-?[0０]([.,．][0０]*)?([eE][+-]?\d+)?", cell) is not None
+
+
+def _holds_entries(table: Table, column: int) -> bool:
+    cells = table.sample(column)
+    return sum(map(_is_entry, cells)) >= 0.6 * len(cells)
 
 
 def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
     head, header, count = table.head, table.header, len(table.rows)
     if header and vocabulary.named_ends(header):
         return False
-    entries = [cell for row in head for cell in row[1:]]
     width = max(len(header or ()), *map(len, head))
-    if width < 3 or sum(map(_is_entry, entries)) < 0.9 * len(entries):
+    in_words = [column for column in range(1, min(width, 200)) if not _holds_entries(table, column)]
+    if width < 3 or (in_words and (header is None or in_words[0] < 4 or len(in_words) > 2)):
         return False
     labels = [row[0] for row in head]
     distinct = len(set(labels)) == len(labels)
@@ -50,7 +55,7 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
         return distinct and (width == count + 1 or _sparse(head, width) or not table.holds_numbers(1))
     if len(set(labels) & set(header)) * 2 > len(labels) and width >= count:
         return True
-    if vocabulary.paired_ends(header[:3]) and width < 6 and header[0] and not _sparse(head, width):
+    if vocabulary.paired_ends(header[:2]) and not _sparse(head, width):
         return False
     if all(map(_is_entry, labels)) and header[0]:
         return (
@@ -62,7 +67,25 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
         # pandas and R write an edge list with row numbers under an empty name.
         numbered_rows = all(label.isdecimal() for label in labels)
         return distinct and not (numbered_rows and width <= 4 and not _sparse(head, width))
-    return distinct and vocabulary.plain(header[0]) != "id" and _sparse(head, width)
+    if not distinct or vocabulary.plain(header[0]) == "id" or vocabulary.label_columns(header[1:]):
+        return False
+    return _sparse(head, width) or _ask_if_two_mode(table, header)
+
+
+def _ask_if_two_mode(table: Table, header: list[str]) -> bool:
+    """Names down the side and numbers everywhere else may be a full matrix, or links with many values."""
+    kinds = [vocabulary.names_kind_of_node(name) for name in header[1:3]]
+    has_values = (
+        vocabulary.weight_column(header) is not None or vocabulary.time_column(header[2:]) is not None
+    )
+    if len(header) < 4 or kinds == [True, False] or has_values or not table.holds_numbers(1):
+        return False
+    raise Ambiguous(
+        f"The table has a name and then numbers in each row, under {listed(header[1:], limit=4)}. If those "
+        "are properties, it is not a network yet: make one with From a table on the page.",
+        "layout",
+        {"two-mode": "link each row to each column", "links": "the first two columns are the link"},
+    )
 
 
 def _repeats_first_column(table: Table) -> bool:
@@ -85,11 +108,11 @@ def _unlabelled_is_matrix(head: list[list[str]], count: int, width: int) -> bool
         diagonal = {[*row, *[""] * width][position] for position, row in enumerate(head)}
         if count > 4 or all(map(_is_zero, diagonal)) or any(map(_is_zero, (row[-1] for row in head))):
             return True
-    if [len(row) for row in head] in (list(range(1, len(head) + 1)),):
+    if [len(row) for row in head] == list(range(1, len(head) + 1)):
         return True
     if {cell.rstrip("0").rstrip(".,") for row in head for cell in row} <= {"", "1"}:
         return True
-    fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for pair in ends for cell in pair)
+    fractions = any(is_fraction(cell) for pair in ends for cell in pair)
     loops = sum(_is_zero(first) and _is_zero(second) for first, second in ends)
     return (fractions and count == width) or (width > 3 and loops > 1 and 5 * loops >= len(ends))
 
@@ -101,25 +124,42 @@ def read_matrix(table: Table, options: ReadOptions, account: Account) -> Links:
     column = column - int(row_labels)
     column_names = None
     if header is not None:
-        # R leaves out the corner cell above the row labels.
-        cornerless = row_labels and header[0] and column.max(initial=0) + 1 == len(header)
-        column_names = unescaped(texts(header[int(row_labels and not cornerless) :]))
-        table.refuse_long_rows(len(column_names) + row_labels)
+        if row_labels and header[0] and column.max(initial=0) + 1 == len(header):
+            table.header = header = ["", *header]
+            table.replace_rows(rows)
+        table.refuse_long_rows(len(header))
+        used = np.array([_is_node_column(table, each) for each in range(row_labels, len(header))], bool)
+        column_names = unescaped(texts(header[int(row_labels) :]).filter(used))
+        if not used.all():
+            ignored = [table.names[each + row_labels] for each in np.flatnonzero(~used)]
+            account.notes.append(f"Columns of totals or of words are ignored: {listed(ignored)}.")
+            kept = used[column]
+            row, column, cells = row[kept], (np.cumsum(used) - 1)[column[kept]], cells.filter(kept)
     count = len(column_names) if column_names is not None else int(column.max(initial=0)) + 1
     if header is None and rows.widths.max() - row_labels >= len(rows) >= count:
         count = len(rows)
     row_names = unescaped(rows.column(0)) if row_labels else None
-    present = ~matches(cells, f"{_NO_LINK}|{_NO_TICK}") & ~(matches(cells, MISSING) & (row == column))
-    row, column, cells = row[present], column[present], cells.filter(present)
-    cells = pc.if_else(matches(cells, _TICK), pa.scalar("1", cells.type), cells)
+    # A large matrix has few distinct entries, or is all numbers.
+    encoded = pc.dictionary_encode(cells)
+    words, entry = encoded.dictionary, encoded.indices.to_numpy()
+    present = ~matches(words, f"{_NO_LINK}|{_NO_TICK}")[entry]
+    present &= ~(matches(words, MISSING)[entry] & (row == column))
+    words = pc.if_else(matches(words, _TICK), pa.scalar("1", cells.type), words)
+    row, column, cells = row[present], column[present], words.take(entry[present])
     links = _matrix_links(row, column, (len(rows), count), row_names, column_names, options, account)
     links.lines = rows.lines[row]
-    if header is not None and row_labels:
-        table.header = ["", *column_names.to_pylist()] if column_names is not None else header
-    account.columns = tuple(table.names())
+    account.columns = tuple(table.names)
     account.roles = (("labels",) * row_labels + ("entries",) * table.width)[: table.width]
     _weigh(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
     return links
+
+
+def _is_node_column(table: Table, column: int) -> bool:
+    name = table.names[column]
+    if name in table.sample(0):
+        return True
+    total = column == table.width - 1 and vocabulary.is_total(name)
+    return not total and (_holds_entries(table, column) or not _holds_entries(table, 1))
 
 
 def _has_row_labels(table: Table) -> bool:

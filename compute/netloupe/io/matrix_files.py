@@ -174,14 +174,15 @@ def _with_sparse_matrices(arrays: dict[str, Array]) -> dict[str, Any]:
 def _drop_multiplicities(links: Links) -> None:
     """In graph-learning data sets, a few 2s among the 1s count links that were listed twice."""
     weights = links.weights
-    if weights is not None and len(weights) and np.isin(weights, (1, 2, 3, 4)).all():
-        if 0 < (weights > 1).mean() < 0.05:
-            links.keep(np.repeat(np.arange(len(weights)), weights.astype(int)))
-            links.weights, links.account.weight = None, None
-            links.account.notes.append(
-                "Nearly all entries are 1, so the others are read as repeated links. "
-                "Set the option repeated to count to use them as weights."
-            )
+    if weights is None or not len(weights) or not np.isin(weights, (1, 2, 3, 4)).all():
+        return
+    if 0 < (weights > 1).mean() < 0.05:
+        links.keep(np.repeat(np.arange(len(weights)), weights.astype(int)))
+        links.weights, links.account.weight = None, None
+        links.account.notes.append(
+            "Nearly all entries are 1, so the others are read as repeated links. "
+            "Set the option repeated to count to use them as weights."
+        )
 
 
 def _best_matrix(variables: dict[str, Any], options: ReadOptions, first_id: int) -> Links:
@@ -216,7 +217,6 @@ def _best_matrix(variables: dict[str, Any], options: ReadOptions, first_id: int)
         if len(values) == count and (name in labels or values.dtype.kind in "biuf"):
             is_name = name in labels and "label" not in links.attributes and _names_nodes(name, values)
             column = np.array([item.strip() for item in values], object) if name in labels else values
-            texts(column.tolist() if name in labels else [])
             links.attributes["label" if is_name else name] = column
     return links
 

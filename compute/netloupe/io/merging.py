@@ -76,7 +76,7 @@ def _settle_signs(links: Links, negative: str | None) -> None:
                     "unweighted": "keep all links, without weights",
                 },
             )
-        fate = {"drop": "are left out", "absolute": "take its absolute value", "unweighted": "are kept"}
+        fate = {"drop": "are left out", "absolute": "take their absolute value", "unweighted": "are kept"}
         links.account.notes.append(f"Links of negative weight {fate[negative]}: {below.sum():,}.")
         links.weights = np.abs(links.weights)
         if negative == "drop":

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.links import Account, Links, index_names, without_links
+from netloupe.io.links import Account, Links, without_links
+from netloupe.io.numbering import index_names
 from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
 from netloupe.io.rows import is_empty, matches, texts
 from netloupe.io.tables import Table, column_position
@@ -35,7 +36,7 @@ def looks_like_node_table(table: Table) -> bool:
 def nodes_only(table: Table, options: ReadOptions, account: Account) -> Links:
     links = without_links(texts([]), account)
     key = add_node_table(links, table, options)
-    account.columns = tuple(table.names())
+    account.columns = tuple(table.names)
     account.roles = tuple("id" if column == key else "attribute" for column in range(table.width))
     account.notes[:] = ["This is a node table: it has no links. Add it to the network that it describes."]
     return links
@@ -47,11 +48,10 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
     key = _key_column(table, links.names)
     table.skip(is_empty(table.rows.column(key)), "no id")
     known = len(links.names)
-    (old, rows), names = index_names(links.names, unescaped(table.rows.column(key)))
+    ids = unescaped(table.rows.column(key))
+    (old, rows), names = index_names(links.names, ids)
     if known and old[-1] != known - 1:
-        raise InputError(
-            "The node table can't be matched: two nodes have names that differ only in spelling."
-        )
+        (old, rows), names = index_names(links.names, ids, exact=True)
     if known and not (rows < known).any():
         raise InputError(
             f"No id in the node table is a node of the network. The table has "
@@ -61,13 +61,13 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
     _refuse_conflicts(table, key, rows)
     links.names = names
     links.attributes = {name: _spread(values, old, len(names)) for name, values in links.attributes.items()}
-    labels = vocabulary.label_columns(table.names())
-    for column, name in enumerate(distinct_names(table.names())):
+    labels = vocabulary.label_columns(table.names)
+    for column, name in enumerate(distinct_names(table.names)):
         if column != key:
             cells = table.rows.column(column)
             values = as_text(cells) if name in labels else _typed_or_text(cells, table, options)
             links.attributes[name] = _spread(values, rows, len(names))
-    links.labelled = links.labelled or any(name != table.names()[key] for name in labels)
+    links.labelled = links.labelled or any(name != table.names[key] for name in labels)
     described = len(np.unique(rows[rows < known]))
     links.account.notes.append(
         f"The node table describes {described:,} of {known:,} nodes"
@@ -97,8 +97,8 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def _key_column(table: Table, names: pa.Array) -> int:
     """The column named as the id, unless another one matches far more of the network's nodes."""
-    named = vocabulary.id_column(table.names()) or 0
-    if vocabulary.plain(table.names()[0]) == "index":
+    named = vocabulary.id_column(table.names) or 0
+    if vocabulary.plain(table.names[0]) == "index":
         named = 0
     found = [
         pc.sum(pc.is_in(names, table.rows.column(column)), min_count=0).as_py()

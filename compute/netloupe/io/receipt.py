@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from netloupe.io.links import Account
-from netloupe.io.options import SEPARATORS, listed
+from netloupe.io.options import SEPARATORS, listed, shown
 from netloupe.network import Network
 from netloupe.result import Result
 
@@ -68,7 +68,7 @@ class Receipt(Result):
         return {
             "Zoom, Flow and Replicas": listed(simple + rest) or "nothing",
             "Entropy": listed(simple + rest) or "nothing",
-            "Markov": listed(rest) or "nothing",
+            "Markov": "nothing",
         }
 
     def preview(self) -> pd.DataFrame:
@@ -104,7 +104,7 @@ class Receipt(Result):
             ("Components", components),
             ("Attributes", listed(self.network.attributes)),
             *((f"Left out of {analysis}", words) for analysis, words in self.left_out.items()),
-            *(("Note", note) for note in account.notes),
+            *(("Note", note) for note in [*account.notes, self._look_alikes()]),
         ]
         of_files = () if account.format else ("Rows read", "Skipped", "Repeats", "Loops")
         return [(item, words) for item, words in facts if words and item not in of_files]
@@ -149,6 +149,18 @@ class Receipt(Result):
             account.header_line and f"header on line {account.header_line}",
         ]
         return ", ".join(str(word) for word in words if word)
+
+    def _look_alikes(self) -> str:
+        """Names stay as typed, so a slip of the keyboard makes a node. Point it out."""
+        if not self.file or self.network.node_count > 200_000:
+            return ""
+        names = self.network.names
+        keys = names.str.normalize("NFKC").str.casefold().str.rstrip(".")
+        again = np.flatnonzero(keys.duplicated())
+        if not len(again):
+            return ""
+        pair = listed(map(shown, names[keys == keys[again[0]]][:2]))
+        return f"Names that nearly repeat another, like {pair}, stay different nodes: {len(again):,}."
 
     def _columns(self) -> str:
         if self.account.layout in ("matrix", "two-mode"):

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.edge_lists import set_weights
 from netloupe.io.limits import check_limit
-from netloupe.io.links import Account, Links, index_names
+from netloupe.io.links import Account, Links, set_weights
+from netloupe.io.numbering import index_names
 from netloupe.io.options import ReadOptions, shown
 from netloupe.io.rows import is_empty, texts
 from netloupe.io.tables import column_position
@@ -84,7 +84,9 @@ class Records:
     def links(self, options: ReadOptions) -> Links:
         self.check_limits()
         columns = [pc.utf8_trim_whitespace(texts(ids)) for ids in (self.ids, self.sources, self.targets)]
-        (declared, sources, targets), names = index_names(*columns)
+        (declared, sources, targets), names = index_names(*columns, exact=True)
+        if len(names) > len(self.ids):
+            (declared, sources, targets), names = index_names(*columns)
         account = Account(rows=len(sources))
         links = Links(
             sources=sources,

@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -40,7 +40,8 @@ def as_mask(flags: pa.Array) -> Mask:
 
 
 def is_empty(cells: pa.Array) -> Mask:
-    return np.asarray(pc.binary_length(cells).to_numpy() == 0)
+    offsets = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset :][: len(cells) + 1]
+    return np.asarray(offsets[1:] == offsets[:-1])
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -63,8 +64,10 @@ class Rows:
 
     @classmethod
     def packed(cls, cells: pa.Array, widths: Array, lines: Array) -> Rows:
-        starts = np.cumsum(widths, dtype=np.int64) - widths.astype(np.int32, copy=False)
-        return cls(cells, starts, widths.astype(np.int32, copy=False), lines.astype(np.int32, copy=False))
+        widths = widths.astype(np.int32, copy=False)
+        starts = np.cumsum(widths, dtype=np.int64)
+        starts -= widths
+        return cls(cells, starts, widths, lines.astype(np.int32, copy=False))
 
     @classmethod
     def joined(cls, blocks: Sequence[Rows]) -> Rows:
@@ -86,6 +89,15 @@ class Rows:
         if not short.any():
             return self.cells.take(self.starts + position)
         return self.cells.take(pa.array(self.starts + position, mask=short)).fill_null("")
+
+    def blank(self, position: int) -> Mask:
+        """Whether each row's cell at this position is empty or absent."""
+        short = self.widths <= position
+        return short | self._empty[np.where(short, 0, self.starts + position)] if self._empty.any() else short
+
+    @cached_property
+    def _empty(self) -> Mask:
+        return is_empty(self.cells)
 
     def filled(self, first: int = 0) -> tuple[Indices, Indices, pa.Array]:
         """Row, column and text of every cell that is not empty, from column `first` on."""
@@ -128,14 +140,15 @@ def split_text(
     """Split at `separator`, or at the one that the first lines use. A space means any run of blanks."""
     markers = ("#", "%") if comments else ()
     separator = separator or _find_separator(text, markers)
-    lines = text.count("\n") + 1
-    check_limit(lines, "links")
+    bounds = list(_block_bounds(text))
+    lines = bounds[-1][2] + text.count("\n", bounds[-1][0])
+    check_limit(lines, "lines")
     cells = lines + text.count(separator)
     check_limit(cells, "cells")
     require_memory(_BYTES_PER_CELL * cells + 3 * len(text), task="Reading", size=lines, unit="lines")
     blocks, notes = [], {}
     split = partial(_split_block, text, separator, markers)
-    for block in map_threads(split, _block_bounds(text)):
+    for block in map_threads(split, bounds):
         if block is None:
             return _split_quoted(text, separator, markers, progress)
         blocks.append(block.rows)
@@ -172,7 +185,8 @@ def _split_block(
         cells = pc.utf8_trim_whitespace(cells)
     if '"' in block:
         quoted = as_mask(pc.starts_with(cells, '"'))
-        if not matches(cells.filter(quoted), '"[^"]*"').all():
+        wrapped = as_mask(pc.ends_with(cells, '"'))[quoted] & (pc.binary_length(cells).to_numpy()[quoted] > 1)
+        if not wrapped.all() or block.count('"') != 2 * len(wrapped):
             return None
         cells = pc.if_else(quoted, pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')), cells)
     return Sheet(without_empty(Rows.packed(cells, np.diff(rows.offsets.to_numpy()), numbers)), comments)
@@ -181,7 +195,7 @@ def _split_block(
 def without_empty(rows: Rows) -> Rows:
     """Drop the rows of a packed block whose cells are all empty."""
     empty = is_empty(rows.cells)
-    if not empty.any():
+    if not empty.any() and rows.widths.all():
         return rows
     filled_before = np.concatenate([[0], np.cumsum(~empty)])
     kept = filled_before[rows.starts + rows.widths] > filled_before[rows.starts]
@@ -241,7 +255,15 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def is_number(cell: str) -> bool:
     """Loosely, in any convention. This judges layouts; `parse_numbers` reads values."""
-    return re.fullmatch(r"[+\-−]?(\d[\d.,'\u00a0\u202f]*|[.,]\d+)([eE][+-]?\d+)?", cell) is not None
+    pattern = r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?"
+    return re.fullmatch(pattern, cell) is not None
+
+
+def is_fraction(cell: str) -> bool:
+    """A number that is not whole."""
+    if not re.fullmatch(r"-?\d*[.,]\d+([eE][+-]?\d{1,2})?", cell):
+        return False
+    return not float(cell.replace(",", ".")).is_integer()
 
 
 def _find_separator(text: str, markers: tuple[str, ...]) -> str:

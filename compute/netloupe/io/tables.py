@@ -13,7 +13,7 @@ from netloupe.arrays import Array, Mask
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
 from netloupe.io.options import ReadOptions, listed, option_name, shown
-from netloupe.io.rows import Rows, Sheet, as_mask, is_empty, is_number, split_line, texts
+from netloupe.io.rows import Rows, Sheet, as_mask, is_number, split_line, texts
 from netloupe.io.values import MISSING
 
 _LONGEST_PREAMBLE = 30
@@ -29,6 +29,7 @@ class Table:
     header_line: int | None = None
     skipped: dict[str, Array] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    least_width: int = 1
 
     @cached_property
     def head(self) -> list[list[str]]:
@@ -36,8 +37,23 @@ class Table:
 
     @property
     def width(self) -> int:
-        return max(len(self.header or ()), usual_width(self.head))
+        return max(len(self.header or ()), self._usual_width, self.least_width)
 
+    @cached_property
+    def _usual_width(self) -> int:
+        return usual_width(self.head)
+
+    @cached_property
+    def samples(self) -> dict[int, list[str]]:
+        return {}
+
+    def sample(self, column: int) -> list[str]:
+        """The column's filled cells in the first rows."""
+        if column not in self.samples:
+            self.samples[column] = [row[column] for row in self.head if column < len(row) and row[column]]
+        return self.samples[column]
+
+    @cached_property
     def names(self) -> list[str]:
         header = [*(self.header or ()), *[""] * self.width][: self.width]
         return [name or f"column {number}" for number, name in enumerate(header, 1)]
@@ -50,8 +66,12 @@ class Table:
             self.keep(~dropped)
 
     def keep(self, which: Mask | slice) -> None:
-        self.rows = self.rows[which]
-        self.__dict__.pop("head", None)
+        self.replace_rows(self.rows[which])
+
+    def replace_rows(self, rows: Rows) -> None:
+        self.rows = rows
+        for derived in ("head", "_usual_width", "samples", "names"):
+            self.__dict__.pop(derived, None)
 
     def take_header(self) -> None:
         self.header, self.header_line = self.head[0], int(self.rows.lines[0])
@@ -59,12 +79,12 @@ class Table:
 
     def holds_numbers(self, column: int, start: int = 0) -> bool:
         """Judged from the first rows; a stray word or two doesn't change the answer."""
-        cells = [row[column] for row in self.head[start:] if column < len(row)]
+        cells = self.sample(column)[start:]
         numbers = [is_number(cell) for cell in cells if not re.fullmatch(MISSING, cell)]
         return bool(numbers) and sum(numbers) > 0.6 * len(numbers)
 
     def position(self, wanted: str | int, option: str) -> int:
-        return column_position(self.names(), wanted, option)
+        return column_position(self.names, wanted, option)
 
     def refuse_long_rows(self, width: int) -> None:
         """A row with more cells than the table has columns holds a name that was split in two."""
@@ -114,14 +134,16 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         table.skip(list(range(_preamble_length(table))), "above the table")
     if not len(table.rows):
         raise InputError("The file has no rows of data, only comments or empty lines.")
-    while all(not row[0] for row in table.head) and is_empty(table.rows.column(0)).all():
-        table.rows = table.rows.without_first_column()
-        del table.head
+    while all(not row[0] for row in table.head) and table.rows.blank(0).all():
+        table.replace_rows(table.rows.without_first_column())
     if options.header is not False:
         _find_header(table, options, expect_header)
     if table.header and len(table.rows) and _is_units_row(table):
         table.skip([0], "units")
     _skip_footer(table)
+    if table.header and len(table.rows) and _has_unnamed_row_names(table, table.header):
+        table.header.insert(0, "")
+        table.replace_rows(table.rows)
     if not len(table.rows):
         raise InputError(f"The file has a header, {shown(', '.join(table.header or ()))}, but no rows below.")
     return table
@@ -213,7 +235,9 @@ def _is_header(table: Table) -> bool:
     words = [cell and not is_number(cell) and not re.fullmatch(MISSING, cell) for cell in first]
     over_numbers = [column for column, word in enumerate(words) if word and table.holds_numbers(column, 1)]
     if not any(map(is_number, first[:2])) and any(column > 1 for column in over_numbers):
-        return True
+        # Unless it is a link whose weight is mistyped.
+        named = vocabulary.weight_column(first[2:]) is not None
+        return named or len(over_numbers) > 1 or _stands_alone(table)
     if len(first) < 2 or any(map(is_number, first[:2])):
         return bool(below) and first[0].casefold() == "id"
     if vocabulary.weight_column(first[2:]) is not None or first[0].casefold() == "id":
@@ -224,6 +248,12 @@ def _is_header(table: Table) -> bool:
     paired = vocabulary.paired_ends(first) and first[0].rstrip("0123456789") not in stems
     short_names = all(len(cell) == 1 for row in below for cell in row[:2])
     kinds = all(map(vocabulary.names_kind_of_node, first[:2]))
+    # A column of a few kinds, none of which is in the first row.
+    kinds = kinds or (
+        len(first) > 2
+        and any(2 * len(set(cells[1:])) <= len(cells) > 3 for cells in map(table.sample, range(len(first))))
+        and all(cells[0] not in cells[1:] for cells in map(table.sample, range(len(first))) if cells)
+    )
     evidence = over_numbers or unlike_the_rest or kinds or (paired and below and not short_names)
     return bool(evidence) and _stands_alone(table)
 
@@ -259,6 +289,16 @@ def _commented_header(table: Table) -> tuple[int, list[str]] | None:
     return None
 
 
+def _has_unnamed_row_names(table: Table, header: list[str]) -> bool:
+    """R writes a name or a number before each row, and nothing above those."""
+    if not header[0] or any(len(row) != len(header) + 1 for row in table.head):
+        return False
+    labels = table.sample(0)
+    counted = labels == [str(number) for number in range(1, len(labels) + 1)]
+    over_numbers = not table.holds_numbers(0) and table.holds_numbers(1)
+    return len(labels) > 2 and (counted or (over_numbers and len(set(labels)) == len(labels)))
+
+
 def _is_units_row(table: Table) -> bool:
     row = table.head[0]
     filled = [cell for cell in row if cell]
@@ -266,8 +306,9 @@ def _is_units_row(table: Table) -> bool:
         return False
     if all(re.fullmatch(r"[(\[].*[)\]]|:?-+:?", cell) for cell in filled):
         return True
-    numeric = [column for column in range(len(row)) if table.holds_numbers(column, 1)]
-    in_words = any(not re.fullmatch(MISSING, row[column]) for column in numeric)
+    numeric = [column for column in range(len(row)) if table.holds_numbers(column, bool(row[column]))]
+    numeric = [column for column in numeric if row[column]]
+    in_words = set(filled) == {"-"} or any(not re.fullmatch(MISSING, row[column]) for column in numeric)
     return in_words and not (row[0] and (len(row) < 2 or row[1]))
 
 
@@ -277,16 +318,16 @@ def _skip_footer(table: Table) -> None:
     start = len(lines)
     for position in range(last, max(last - 10, 0), -1):
         row = table.rows.row(position)
-        total = re.fullmatch(r"(?i)(grand )?(totals?|sum|summe|gesamt):?", row[0]) is not None
+        total = vocabulary.is_total(row[0])
         total = total and all(not cell or is_number(cell) for cell in row[1:]) and table.header is not None
         lone = len(row) == 1 and table.width > 1
         remark = lone and (row[0].startswith(("```", "* ")) or ": " in row[0])
         after_gap = lone and " " in row[0] and lines[position] - lines[position - 1] > 1
         if total and not as_mask(pc.equal(table.rows[:position].column(0), row[0])).any():
-            start = position if row[0] not in (table.header or ()) else start
+            # In a matrix, a last row named like one column but not the last is a node's.
+            start = position if row[0] not in (table.header or ())[:-1] else start
         elif remark or after_gap:
             start = position
         elif not lone:
             break
-    below = [position for position in range(start, last + 1)]
-    table.skip(below, "below the table")
+    table.skip(range(start, last + 1), "below the table")

@@ -37,6 +37,7 @@ _WEIGHT_WORDS = _words(
     "weight weights edgeweight linkweight combinedscore w wt value strength count counts synapses score "
     "frequency freq flow amount volume intensity gewicht poids peso n"
 )
+_MEASUREMENTS = _words("age price mass height length size total quantity temperature population salary")
 _TIME_WORDS = _words("time timestamp datetime date t ts unixtime year month week day period datum start")
 _NOT_WEIGHTS = re.compile(
     r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
@@ -107,6 +108,14 @@ def weight_column(header: Sequence[str]) -> int | None:
 
 def time_column(header: Sequence[str]) -> int | None:
     return _first(header, _TIME_WORDS)
+
+
+def is_total(name: str) -> bool:
+    return plain(name) in ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
+
+
+def names_measurement(name: str) -> bool:
+    return plain(name) in (*_WEIGHT_WORDS, *_MEASUREMENTS)
 
 
 def could_be_weight(name: str) -> bool:

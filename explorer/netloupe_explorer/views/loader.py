@@ -96,8 +96,8 @@ class SourcePanel(Receiver):
             self._add_node_table(files[0])
         elif len(others) != 1 or len(tables) > 1:
             self.problem = (
-                f"Drop one network at a time, not {listed([file.name for file in files], limit=3)}. A node table "
-                "may come with it if its name has 'nodes' in it. The Compare tab takes many networks."
+                f"Drop one network at a time, not {listed([file.name for file in files], limit=3)}. "
+                "A node table may come with it if its name has 'nodes' in it. Compare takes many networks."
             )
         elif others[0].suffix == ".netloupe":
             self._open_project(others[0])

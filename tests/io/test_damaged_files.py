@@ -1,0 +1,110 @@
+import contextlib
+import gzip
+import subprocess
+import sys
+import zipfile
+from io import BytesIO
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import netloupe as nl
+from tests.io.files import read, receipt, table, workbook, zipped
+from tests.io.test_edge_lists import SAME_NETWORK
+from tests.io.test_formats import MATRICES, WRITERS, graph
+
+INTACT = [
+    *SAME_NETWORK.values(),
+    *(content for content, _ in MATRICES.values()),
+    *(write(graph(nx.DiGraph)) for write in WRITERS.values()),
+    zipped({"edges.csv": table(), "nodes.csv": "id,label\nAnn,A\n"}),
+]
+
+
+@st.composite
+def damaged_files(draw):
+    content = draw(st.sampled_from(INTACT))
+    data = bytearray(content.encode() if isinstance(content, str) else content)
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(data)))
+        insert = draw(st.binary(max_size=2) | st.text(',;"\n\t #%-0[]{}<>*', max_size=3).map(str.encode))
+        data[start : start + draw(st.sampled_from([0, len(insert), 9, len(data)]))] = insert
+    return bytes(data)
+
+
+@settings(max_examples=250)
+@given(damaged_files())
+def test_damaged_input_raises_only_our_own_error(data):
+    with contextlib.suppress(nl.InputError):
+        found = receipt(data)
+        assert found.network.node_count == found.to_dict()["nodes"] > 0
+        assert len(found.preview()) <= 5 < len(found.facts())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><graphml><graph><node id="&b;"/></graph></graphml>',
+            "entities",
+        ),
+        ("<graphml>" + "<node id='a'><graph>" * 5000, "nesting"),
+        ("graph [ node [ " + "a [ " * 5000, "nesting"),
+        ("[" * 100_000, "nesting"),
+        ('{"links": [], "graph": ' + "[" * 200 + "]" * 200 + "}", "nesting"),
+        ("*Vertices 9000000000\n", "20,000,000 nodes"),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n9000000000 9000000000 1\n1 2\n",
+            "20,000,000 nodes",
+        ),
+        ("%%MatrixMarket matrix coordinate pattern general\n5 5 3\n1 2\n", "declares 3 entries"),
+        (gzip.compress(table().encode())[:-9], "cut short"),
+        ("graph [ node [ id 1 ] edge [ source 1", "cut short"),
+        ("*Vertices 2\n*Edges\n1 3\n", "Line 3 refers to vertex '3'"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(nl.InputError, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize("unit", ["nodes", "links"])
+def test_limits_on_nodes_and_links(unit, monkeypatch):
+    monkeypatch.setitem(nl.io.LIMITS, unit, 4)
+    for content in (table(), *(write(graph(nx.Graph)) for write in WRITERS.values())):
+        with pytest.raises(nl.TooLarge, match=f"4 {unit}"):
+            read(content)
+
+
+UNDER_A_CAP = """
+import resource, sys
+import psutil
+from netloupe import TooLarge, io
+io.read(io.Upload("warm.csv", b"a,b"))
+cap = psutil.Process().memory_info().data + 400_000_000
+resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
+for path in sys.argv[1:]:
+    try:
+        io.read(path)
+    except TooLarge as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets Linux's limit on a process's data")
+def test_oversized_files_are_refused_under_a_memory_cap(tmp_path):
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(50_000_000)) * 41)
+    with (tmp_path / "hollow.csv").open("wb") as file:
+        file.truncate(3_000_000_000)
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w") as archive:
+        archive.writestr("edges.csv", "a,b")
+        archive.filelist[0].file_size = 3_000_000_000
+    with zipfile.ZipFile(BytesIO(workbook(S=[["a", "b"], ["c", "d"]]))) as book:
+        far = {name: book.read(name).replace(b'r="B2"', b'r="XFD1048576"') for name in book.namelist()}
+    (tmp_path / "far.xlsx").write_bytes(zipped(far))
+    command = [sys.executable, "-c", UNDER_A_CAP, *tmp_path.iterdir()]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert said.count("past the limit") == 4

@@ -20,3 +20,6 @@ from .spectra import renyi_spectra as renyi_spectra
 from .tables import TableNetwork as TableNetwork
 from .tables import table_columns as table_columns
 from .tables import table_network as table_network
+from .windows import Snapshots as Snapshots
+from .windows import file_sequence as file_sequence
+from .windows import time_windows as time_windows

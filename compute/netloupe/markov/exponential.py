@@ -1,23 +1,22 @@
 """The Markov matrix M = exp(aL), applied to blocks of columns without ever being formed."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from scipy import linalg, special
+from scipy import special
 
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError, TooLarge
 from netloupe.markov.generator import Generator
-from netloupe.markov.krylov import orthogonalise
 from netloupe.markov.recurrence import Recurrence, add_multiple
 
 MOST_TERMS = 2_000_000
 MOST_SEPARATION = 100
-# Past this many terms a Krylov space is tried first: it spends one step on a huge hub, not thousands.
-KRYLOV_FROM_TERMS = 400
-KRYLOV_STEPS = 40
+# What the implicit series costs, in the time of one explicit term.
+SWEEPS_PER_DIGIT = 13
+IMPLICIT_SLACK = 10
 # A term this large has cost three digits to cancellation.
 LARGEST_TERM = 1e3
 
@@ -73,8 +72,9 @@ class Exponential:
         if self.separation is not None:
             result = self._taylor(start, self.separation, tick)
         elif not self.positive:
-            if self._chebyshev_terms > KRYLOV_FROM_TERMS:
-                result = self._krylov(start, tick)
+            stiff = self._chebyshev_terms > SWEEPS_PER_DIGIT * -np.log10(self.tolerance)
+            if stiff and not self.generator.balanced:
+                result = self._implicit(start, tick)
             if result is None:
                 result = self._chebyshev(start, tick)
         if result is None:
@@ -153,34 +153,43 @@ class Exponential:
             current, spare = spare, current
         return total
 
-    def _krylov(self, start: Floats, tick: Tick) -> Floats | None:
-        result = np.empty_like(start)
-        for column in range(start.shape[1]):
-            moved = self._arnoldi(start[:, column], partial(tick, column / start.shape[1]))
-            if moved is None:
-                return None
-            result[:, column] = moved
-        return result
+    def _implicit(self, start: Floats, tick: Tick) -> Floats | None:
+        """A Chebyshev series in the Markov matrix R = (I − hL)⁻¹, whose length doesn't depend on the hubs.
 
-    def _arnoldi(self, start: Floats, pause: Callable[[], None]) -> Floats | None:
-        """From a small Krylov space, with Saad's (1992) error estimate. None if the space is too small."""
-        length = np.linalg.norm(start)
-        basis = np.empty((KRYLOV_STEPS + 1, len(start)))
-        basis[0] = start / length
-        projected = np.zeros((KRYLOV_STEPS + 1, KRYLOV_STEPS + 1))
-        for size in range(1, KRYLOV_STEPS + 1):
-            pause()
-            fresh = self._recurrence.matrix @ basis[size - 1] + self.generator.background @ basis[size - 1]
-            projected[:size, size - 1] = orthogonalise(fresh, basis[:size])
-            projected[size, size - 1] = remainder = np.linalg.norm(fresh)
-            with np.errstate(over="ignore", invalid="ignore"):
-                weights = length * linalg.expm(self.time * projected[: size + 1, : size + 1])[:, 0]
-            if abs(weights[size]) < max(self.tolerance, 1e-15 * self.jumps):
-                moved: Floats = weights[:size] @ basis[:size]
-                # An estimate that is small only because the probability was lost is no answer.
-                return moved if abs(moved.sum() - 1) < 1e-6 else None
-            basis[size] = fresh / remainder
-        return None
+        None if the solves are slow, as among tightly bound nodes, or if circulating flows spoil the series.
+        """
+        step, weights = _resolvent_series(self.time, self.tolerance)
+        sweeps = iter(range(self._chebyshev_terms))
+        current, previous, total = start.copy(), np.zeros_like(start), weights[0] * start
+        solution, rates = np.empty_like(start), self.generator.rates
+        for order in range(1, len(weights)):
+            np.divide(current, 1 + step * rates[:, None], out=solution)
+            # A term's error matters only as much as the weights that are still to come.
+            allowed = IMPLICIT_SLACK * self.tolerance / np.abs(weights[order:]).sum()
+            for _ in sweeps:
+                tick(order / len(weights))
+                if self._recurrence.sweep(rates, step, current, solution) <= allowed:
+                    break
+            else:
+                return None
+            double = 1.0 if order == 1 else 2.0
+            np.negative(previous, out=previous)
+            add_multiple(previous, 2 * double, solution)
+            add_multiple(previous, -double, current)
+            add_multiple(total, weights[order], previous)
+            current, previous = previous, current
+        return total if max(current.max(), -current.min()) <= IMPLICIT_SLACK else None
+
+
+def _resolvent_series(time: float, tolerance: float) -> tuple[float, Floats]:
+    """h, and weights such that exp(aλ) = Σ weights[k] Tₖ(2r − 1) for r = 1/(1 − hλ) and every λ ≤ 0.
+
+    With Andersson's (1981) h, each term gains a factor of 1 + √2.
+    """
+    terms = int(np.log(tolerance) / np.log(np.sqrt(2) - 1)) + 1
+    ratio = terms / np.sqrt(2)
+    weights = np.polynomial.chebyshev.chebinterpolate(lambda x: np.exp(ratio * (x - 1) / (x + 1)), 4 * terms)
+    return time / ratio, weights[: terms + 1]
 
 
 def _terms_needed(weights: Floats, tolerance: float) -> int:

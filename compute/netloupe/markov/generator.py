@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from netloupe.arrays import Floats
+from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
@@ -47,6 +47,12 @@ class Generator:
     def local(self) -> sparse.csr_array:
         """The sparse part of the transpose: Lᵀ = `local` + `background` 1ᵀ."""
         return sparse.csr_array(self.flow - sparse.diags_array(self.rates + self.background))
+
+    @cached_property
+    def strong_components(self) -> Indices:
+        """Each node's set of mutually reachable nodes. Links only lead to equal or lower numbers."""
+        labels: Indices = sparse.csgraph.connected_components(self.flow, connection="strong")[1]
+        return labels
 
     @property
     def time_cap(self) -> float:

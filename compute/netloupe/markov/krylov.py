@@ -39,7 +39,7 @@ def orthogonalise(vector: Floats, basis: Floats) -> Floats:
 
 
 def leading_subspace(problem: Problem, known: Floats, count: int, progress: Progress) -> Floats:
-    """Orthonormal rows that span `known`, an invariant subspace, and the `count` leading directions beyond it.
+    """Orthonormal rows that span `known`, an invariant subspace, and `count` leading directions more.
 
     There are fewer if the rest did not settle, and there may be more. One Krylov space holds a single copy
     of a repeated eigenvalue, so the search starts afresh until it finds nothing that leads.

@@ -66,7 +66,7 @@ class Modes(Result):
         return self.vectors[:, mode] if self.frequency[mode] else self.vectors[:, mode].real
 
     def leading_nodes(self, mode: int, count: int = 10) -> pd.DataFrame:
-        """The nodes where a mode is largest: its value there, or its magnitude and phase in radians."""
+        """The nodes where a mode is largest, by position: its value, or magnitude and phase in radians."""
         values = self.mode(mode)
         nodes = np.argsort(-np.abs(values).round(9), kind="stable")[:count]
         values = values[nodes]
@@ -75,7 +75,7 @@ class Modes(Result):
             if self.frequency[mode]
             else {"value": values}
         )
-        return pd.DataFrame({"node": self.network.names[nodes], **parts})
+        return pd.DataFrame({"node": self.network.names[nodes], **parts}, nodes)
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"mode": range(len(self)), "decay": self.decay, "frequency": self.frequency})

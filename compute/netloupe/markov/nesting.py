@@ -1,6 +1,7 @@
 """Clusters within clusters: merging a partition's groups upwards, and halving them downwards."""
 
 import heapq
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def nested_order(points: Floats, labels: Indices, levels: int, progress: Progres
     bounds = np.r_[0, np.cumsum(sizes[sequence])].tolist()
     cuts = [bounds[place] for place in between]
     halves: list[tuple[float, int, int, int]] = []
-    fresh = list(zip(bounds, bounds[1:], strict=False))
+    fresh = list(pairwise(bounds))
     while True:
         for start, stop in fresh:
             progress(len(cuts) / levels, "Finding clusters within clusters")
@@ -58,7 +59,7 @@ def _merged(centres: Floats, sizes: Indices) -> tuple[list[int], list[int]]:
 
 
 def _arrange(points: Floats, run: Indices) -> tuple[float, int]:
-    """Sort `run`, in place, along the axis that best halves it. The scatter that a cut removes, and its place."""
+    """Sort `run` in place along the axis that best halves it; give the scatter removed, and the cut."""
     if len(run) < 2:
         return 0.0, 0
     sample = points[run[:: -(-len(run) // FIT_SAMPLE)]]

@@ -14,7 +14,7 @@ THREADED_ENTRIES = 500_000
 
 
 class Recurrence:
-    """Steps with the matrix A = `matrix` + `left` `right`ᵀ. `threaded` shares a large step among the cores."""
+    """Steps with the matrix A = `matrix` + `left` `right`ᵀ. `threaded` shares large steps among cores."""
 
     def __init__(
         self, matrix: sparse.csr_array, left: Floats, right: Floats, *, threaded: bool = False
@@ -45,6 +45,13 @@ class Recurrence:
         else:
             list(map_threads(rows, self._parts))
 
+    def sweep(self, rates: Floats, step: float, right: Floats, solution: Floats) -> float:
+        """One Gauss-Seidel sweep for (I − step·A) solution = right, where A is a generator with these `rates`
+        and no rank-one term. The result bounds the sum of any column's absolute errors."""
+        return float(
+            _sweep(*self._rows, self._values, frozen(rates, np.float64), step, right, solution).max()
+        )
+
     def times(self, block: Floats) -> Floats:
         product = np.zeros_like(block)
         self.step(block, product, 1.0)
@@ -66,32 +73,59 @@ def _step(
     keep: float,
     back: float,
 ) -> None:
-    width = current.shape[1]
+    for node in range(first, last):
+        share, row = gain * left[node], other[node]
+        for column in range(len(row)):
+            row[column] = back * row[column] + keep * current[node, column] + share * shared[column]
+        _add_neighbours(indptr, indices, values, node, gain, current, row)
+
+
+@kernel
+def _sweep(
+    indptr: Indices,
+    indices: Indices,
+    values: Floats,
+    rates: Floats,
+    step: float,
+    right: Floats,
+    solution: Floats,
+) -> Floats:
+    width = right.shape[1]
+    residual, left_over = np.empty(width), np.zeros(width)
+    for node in range(len(rates)):
+        for column in range(width):
+            residual[column] = right[node, column] - solution[node, column]
+        _add_neighbours(indptr, indices, values, node, step, solution, residual)
+        staying = 1 / (1 + step * rates[node])
+        for column in range(width):
+            solution[node, column] += staying * residual[column]
+            left_over[column] += (1 - staying) * abs(residual[column])
+    return left_over
+
+
+@kernel
+def _add_neighbours(
+    indptr: Indices, indices: Indices, values: Floats, node: int, gain: float, block: Floats, row: Floats
+) -> None:
     # Positions are unsigned, which spares a test for negative ones at every access.
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    for node in range(np.uint64(first), np.uint64(last)):
-        share = gain * left[node]
-        for column in range(width):
-            other[node, column] = (
-                back * other[node, column] + keep * current[node, column] + share * shared[column]
+    link, end = np.uint64(indptr[node]), np.uint64(indptr[node + 1])
+    # Four links at a time, so that the row is loaded and stored less often.
+    while link + four <= end:
+        a, b = np.uint32(indices[link]), np.uint32(indices[link + one])
+        c, d = np.uint32(indices[link + two]), np.uint32(indices[link + three])
+        wa, wb = gain * values[link], gain * values[link + one]
+        wc, wd = gain * values[link + two], gain * values[link + three]
+        for column in range(len(row)):
+            row[column] += (wa * block[a, column] + wb * block[b, column]) + (
+                wc * block[c, column] + wd * block[d, column]
             )
-        link, end = np.uint64(indptr[node]), np.uint64(indptr[node + one])
-        # Four links at a time, so that the row is loaded and stored less often.
-        while link + four <= end:
-            a, b = np.uint32(indices[link]), np.uint32(indices[link + one])
-            c, d = np.uint32(indices[link + two]), np.uint32(indices[link + three])
-            wa, wb = gain * values[link], gain * values[link + one]
-            wc, wd = gain * values[link + two], gain * values[link + three]
-            for column in range(width):
-                other[node, column] += (wa * current[a, column] + wb * current[b, column]) + (
-                    wc * current[c, column] + wd * current[d, column]
-                )
-            link += four
-        while link < end:
-            a, wa = np.uint32(indices[link]), gain * values[link]
-            for column in range(width):
-                other[node, column] += wa * current[a, column]
-            link += one
+        link += four
+    while link < end:
+        a, wa = np.uint32(indices[link]), gain * values[link]
+        for column in range(len(row)):
+            row[column] += wa * block[a, column]
+        link += one
 
 
 @kernel

@@ -19,6 +19,7 @@ from netloupe.progress import Progress
 from netloupe.structure.eigen import laplacian_eigenpairs
 
 DENSE_NODES = 500
+DENSE_FALLBACK_NODES = 1_200
 FACTORISED_NODES = 5_000
 MESH_DEPTH = 60
 FINE_NODES = 10_000
@@ -47,9 +48,14 @@ def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eig
         factorise = _is_mesh(generator) or (not generator.balanced and size <= FACTORISED_NODES)
         problem = _inverted(generator) if factorise else _direct(generator)
         values, vectors = _by_krylov(generator, problem, equilibria, count, progress)
+        if len(values) < count and size <= DENSE_FALLBACK_NODES:
+            values, vectors = _dense(generator)
     elif not generator.balanced:
         decays, vectors = laplacian_eigenpairs(
-            generator.network, count - zeros, tolerance=1e-6, progress=progress
+            generator.network,
+            count - zeros,
+            tolerance=1e-6 if size <= FINE_NODES else 1e-2,
+            progress=progress,
         )
         scale = generator.rates.sum() / generator.network.matrix().sum()
         return np.r_[np.zeros(zeros), -scale * decays], np.hstack([equilibria, vectors])
@@ -67,7 +73,8 @@ def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
     if generator.balanced:
         return np.ones((generator.node_count, 1))
     flow = generator.flow
-    parts, part = sparse.csgraph.connected_components(flow, connection="strong")
+    part = generator.strong_components
+    parts = part.max() + 1
     sources = np.repeat(part, np.diff(flow.indptr))
     leaks = np.bincount(sources[sources != part[flow.indices]], minlength=parts) > 0
     inflow = np.bincount(part[flow.indices], flow.data, parts)
@@ -120,9 +127,9 @@ def _is_mesh(generator: Generator) -> bool:
     depth = sparse.csgraph.dijkstra(
         generator.flow, directed=False, indices=starts, unweighted=True, min_only=True
     )
-    widest = np.bincount(depth[part == np.bincount(part).argmax()].astype(int)).max()
-    narrow = np.bincount(depth[np.bincount(part)[part] > DENSE_NODES].astype(int), minlength=1).max()
-    return bool(depth.max() >= MESH_DEPTH and max(widest, narrow) <= 6 * np.sqrt(network.node_count))
+    depth = depth[np.bincount(part)[part] > DENSE_NODES].astype(int)
+    widths = np.bincount(depth)
+    return bool(len(widths) > MESH_DEPTH and widths.max() <= 6 * np.sqrt(network.node_count))
 
 
 def _root_mass(generator: Generator) -> Floats:
@@ -133,8 +140,13 @@ def _root_mass(generator: Generator) -> Floats:
 def _dense(generator: Generator) -> Eigenpairs:
     root = _root_mass(generator)
     matrix = generator.toarray().T * root[:, None] / root
-    values, vectors = np.linalg.eig(matrix) if generator.network.directed else np.linalg.eigh(matrix)
-    return _slowest_first(values, vectors / root[:, None])
+    if not generator.network.directed:
+        values, vectors = np.linalg.eigh(matrix)
+        return _slowest_first(values, vectors / root[:, None])
+    # With upstream nodes first the matrix is block triangular, and rounding can't couple the blocks.
+    order = np.argsort(-generator.strong_components, kind="stable")
+    values, vectors = np.linalg.eig(matrix[np.ix_(order, order)])
+    return _slowest_first(values, vectors[np.argsort(order)])
 
 
 def _by_filtering(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
@@ -182,24 +194,30 @@ def _by_krylov(
     projected = basis.T @ (root * generator.drift(basis / root))
     values, rotation = np.linalg.eig(projected) if generator.network.directed else np.linalg.eigh(projected)
     values, rotation = _slowest_first(values, rotation)
-    trusted = min(count, _well_conditioned(rotation, len(known)))
-    rotation = np.ascontiguousarray(rotation[:, :trusted])
+    values, rotation = values[:count], np.ascontiguousarray(rotation[:, :count])
     # Seen as pairs of real columns, a complex product needs no complex copy of the basis.
     vectors = (basis @ rotation.view(np.float64)).view(rotation.dtype)
     vectors /= root
-    return values[:trusted], vectors
+    if generator.network.directed and not generator.balanced:
+        trusted = max(len(known), _genuine_count(generator, values, vectors))
+        return values[:trusted], vectors[:, :trusted]
+    return values, vectors
 
 
-def _well_conditioned(rotation: Array, least: int) -> int:
-    """How many leading vectors are clearly independent. Along a one-way chain they are not, and a small
-    residual then says nothing about an eigenvalue."""
-    independent = np.abs(np.linalg.qr(rotation, mode="r").diagonal()) > 1e-6
-    independent[:least] = True
-    return len(independent) if independent.all() else max(least, int(independent.argmin()) - 1)
+def _genuine_count(generator: Generator, values: Array, vectors: Array) -> int:
+    """How many of the first pairs are right. Along one-way chains a small residual doesn't show that, but a
+    true eigenvalue also belongs to one strong component by itself."""
+    part, inside = generator.strong_components, generator.local.copy()
+    inside.data *= np.repeat(part, np.diff(inside.indptr)) == part[inside.indices]
+    for place, (value, vector) in enumerate(zip(values, vectors.T, strict=True)):
+        residuals = np.bincount(part, np.abs(inside @ vector - value * vector) ** 2)
+        if not (residuals < 1e-10 * np.bincount(part, np.abs(vector) ** 2)).any():
+            return place
+    return len(values)
 
 
 def _slowest_first(values: Array, vectors: Array) -> Eigenpairs:
-    """Sorted by decay. Of a complex pair, the one with positive frequency comes first, and its partner next."""
+    """Sorted by decay. A complex pair stays together, with the positive frequency first."""
     partner = np.arange(len(values)) - (values.imag < 0)
     order = np.lexsort((-values.imag, partner, np.abs(values.imag).round(9), -values.real.round(12)))
     return values[order], vectors[:, order]

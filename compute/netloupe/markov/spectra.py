@@ -80,15 +80,19 @@ class Spectra(Result):
         return np.maximum(curves[:-1] - curves[1:], 0)
 
     @property
+    def ranking_orders(self) -> tuple[float, ...]:
+        """The orders as the ranking consults them: 2, or the lowest if 2 is absent; higher; then lower."""
+        first = self.orders.index(2) if 2 in self.orders else 0
+        return self.orders[first:] + self.orders[:first]
+
+    @property
     def ranks(self) -> Indices:
         """Each of `nodes`' rank, 1 for the highest entropy; nodes that nothing tells apart share a rank.
 
-        Order 2 of the columns decides, or the lowest order if 2 is absent. Ties are broken by the rows, then
-        by higher orders, and last by lower ones.
+        Ties in the columns are broken by the rows, and then by the next of `ranking_orders`.
         """
-        first = self.orders.index(2) if 2 in self.orders else 0
         ranks = np.zeros(len(self.nodes), np.int32)
-        for order in self.orders[first:] + self.orders[:first]:
+        for order in self.ranking_orders:
             for side in SIDES:
                 ranks = _split_ties(ranks, self.entropies(order, side))
         return ranks + 1
@@ -131,7 +135,7 @@ def renyi_spectra(
     time_cap = min(generator.time_cap for generator in generators)
     if separation is not None:
         time = min(time, time_cap)
-    tolerance = 1e-13 if len(nodes) == network.node_count else 1e-8
+    tolerance = 1e-13 if len(nodes) == network.node_count else 1e-6
     sides = []
     for place, generator in enumerate(generators):
         # Orders below 1 magnify the smallest entries, so these must be right too.

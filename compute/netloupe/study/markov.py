@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Hashable, Iterable
+from typing import TYPE_CHECKING, Any
 
 from netloupe import markov
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
+from netloupe.runtime.cache import Cache
 from netloupe.study.layers import LayerSteps
 
 if TYPE_CHECKING:
@@ -118,3 +119,21 @@ class MarkovSteps(LayerSteps):
         return markov.markov_diffusion(
             network, source, time=time, separation=separation, side=side, balanced=balanced, progress=progress
         )
+
+
+def cached_spectra(
+    networks: Collection[Network],
+    *,
+    seed: int = 0,
+    cache: Cache | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> list[markov.Spectra]:
+    """`Study.renyi_spectra` of each network, so that adding a network computes only that one."""
+    cache = cache or Cache()
+    return [
+        MarkovSteps(network, cache=cache, seed=seed).renyi_spectra(
+            **options, progress=within(progress, place / len(networks), (place + 1) / len(networks))
+        )
+        for place, network in enumerate(networks)
+    ]

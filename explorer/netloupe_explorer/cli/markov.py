@@ -1,0 +1,166 @@
+"""The commands `markov` and `table`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from netloupe_explorer.cli.common import Uses, command
+from netloupe_explorer.cli.output import Out
+from netloupe_explorer.cli.reading import ReadOptions
+from netloupe_explorer.cli.source import StartArg
+
+
+def _switches(
+    ignore_direction: Annotated[bool, typer.Option("--ignore-direction", help="Link both ways.")] = False,
+    ignore_weights: Annotated[bool, typer.Option("--ignore-weights", help="Count each link as 1.")] = False,
+) -> dict[str, Any]:
+    return {"direction": not ignore_direction, "weights": not ignore_weights}
+
+
+def _spectrum(
+    switches: Annotated[dict[str, Any], Uses(_switches)],
+    orders: Annotated[str, typer.Option(metavar="Q,Q", help="Rényi orders; inf is allowed.")] = "1,2,3,4",
+    a: Annotated[float, typer.Option("--a", "-a", help="The time in M = exp(aL).")] = 1.0,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="Columns of M to sample.")] = None,
+) -> dict[str, Any]:
+    """The keywords for `Study.renyi_spectra`."""
+    try:
+        chosen = [float(order) for order in orders.replace(",", " ").split()]
+    except ValueError:
+        from netloupe import InputError
+
+        raise InputError(f"--orders takes numbers such as 1,2,3, not {orders!r}.") from None
+    return {"orders": chosen, "time": a, "sample": sample, **switches}
+
+
+Switches = Annotated[dict[str, Any], Uses(_switches)]
+Spectrum = Annotated[dict[str, Any], Uses(_spectrum)]
+
+
+def refuse_overwriting(output: Path | None, *inputs: object) -> None:
+    from netloupe import InputError
+    from netloupe.corpus.collection import same_file
+
+    if output and any(same_file(output, source) for source in inputs):
+        raise InputError(f"{output} is being read, and would be overwritten. Choose another name.")
+
+
+@command()
+def markov(
+    start: StartArg,
+    out: Out,
+    switches: Switches,
+    spectrum: Spectrum,
+    clusters: Annotated[
+        int | None, typer.Option(metavar="K", help="[default: by the eigenvalue gap]")
+    ] = None,
+    layer: Annotated[int, typer.Option(help="0 is the whole network.")] = 0,
+    modes: Annotated[int, typer.Option(help="How many slow modes to find.")] = 20,
+    literal: Annotated[bool, typer.Option("--literal", help="Cluster by the paper's generator.")] = False,
+    rows: Annotated[bool, typer.Option("--rows", help="Use the row generator for modes and --from.")] = False,
+    balanced_spectra: Annotated[
+        bool, typer.Option("--balanced-spectra", help="Use the balanced generator for spectra and --from.")
+    ] = False,
+    separation: Annotated[int | None, typer.Option(help="Cut the series of M after this many steps.")] = None,
+    mode: Annotated[int | None, typer.Option(help="List this mode's leading nodes.")] = None,
+    source: Annotated[
+        list[str] | None, typer.Option("--from", metavar="NODE", help="Spread probability from here.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A CSV of each node's cluster, modes and entropies.")
+    ] = None,
+) -> None:
+    """Find the slow modes, the clusters within clusters, and the Rényi spectra."""
+    from netloupe import io
+    from netloupe.progress import within
+    from netloupe_explorer.cli import markov_report as report
+
+    study = start.source
+    refuse_overwriting(output, *(start.reading or {}).values())
+    side = "rows" if rows else "columns"
+    options = {"count": max(modes, clusters or 0), "side": side, "balanced": not literal, **switches}
+    matrix = {"layer": layer, "separation": separation, "balanced": balanced_spectra}
+    found = study.markov_clusters(clusters, layer, **options, progress=within(out.progress, 0, 0.5))
+    slow = study.markov_modes(layer, **options)
+    data, blocks = report.of_clusters(slow, found)
+    if mode is not None:
+        data["leading_nodes"] = leading = slow.leading_nodes(mode)
+        blocks += [f"The leading nodes of mode {mode}:", leading]
+    if source:
+        names = [int(name) if layer and name.isdecimal() else name for name in source]
+        spread = study.markov_diffusion(list(names), time=spectrum["time"], side=side, **matrix, **switches)
+        data["probability"] = dict(
+            zip(spread.network.names.tolist(), spread.probability.tolist(), strict=True)
+        )
+        blocks += [f"Probability at a = {spread.time:.4g}:", spread.to_frame().head(report.TOP)]
+    spectra = study.renyi_spectra(**spectrum, **matrix, progress=within(out.progress, 0.5, 1))
+    more_data, more_blocks = report.of_spectra(spectra, spectrum["time"])
+    if output:
+        io.write_file(output, io.csv_bytes(report.node_table(slow, found, spectra)))
+    out.show(data | more_data, *blocks, *more_blocks)
+
+
+@command()
+def table(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV or Excel table, one row per entity.")],
+    out: Out,
+    reading: ReadOptions,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the network here.")] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column that names the rows.")
+    ] = None,
+    use: Annotated[
+        list[str] | None, typer.Option("--property", metavar="COLUMN", help="Use only these. Repeatable.")
+    ] = None,
+    log: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Take logs of only these. Repeatable.")
+    ] = None,
+    no_logs: Annotated[bool, typer.Option("--no-logs", help="Take no logs.")] = False,
+    weigh: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN=W", help="A weight; 0 leaves it out. Repeatable.")
+    ] = None,
+    bandwidth: Annotated[float | None, typer.Option(help="[default: the sum of the weights]")] = None,
+    neighbours: Annotated[int | None, typer.Option(help="Link each row to this many nearest.")] = None,
+    clusters: Annotated[
+        int | None, typer.Option(metavar="K", help="[default: by the eigenvalue gap]")
+    ] = None,
+) -> None:
+    """Turn a table of entities and their properties into a network, and cluster it."""
+    from netloupe import InputError, Study, io
+    from netloupe.markov import table_network
+    from netloupe_explorer.cli import markov_report as report
+
+    refuse_overwriting(output, file)
+    weights = {}
+    for given in weigh or ():
+        column, _, number = given.rpartition("=")
+        try:
+            weights[column] = float(number)
+        except ValueError:
+            raise InputError(f"--weigh takes a column and a number, such as mass=2, not {given!r}.") from None
+    frame = io.read_table(file, text=[name] if name else (), progress=out.progress, **reading)
+    made = table_network(
+        frame,
+        name=name,
+        properties=use or None,
+        logs=[] if no_logs else log or None,
+        weights=weights,
+        bandwidth=bandwidth,
+        neighbours=neighbours,
+        progress=out.progress,
+    )
+    network, study = made.network, Study(made.network)
+    found = study.markov_clusters(clusters, progress=out.progress)
+    data, blocks = report.of_clusters(study.markov_modes(count=len(found.decay)), found)
+    if output:
+        io.write(network, output)
+    sizes = {"nodes": network.node_count, "edges": network.link_count}
+    choices = {"bandwidth": made.bandwidth, "neighbours": made.neighbours, "columns": made.to_frame()}
+    out.show(
+        sizes | choices | data | {"notes": [*made.notes, *found.notes]},
+        f"{network.node_count:,} rows give {network.link_count:,} links.",
+        *made.notes,
+        made.to_frame(),
+        *blocks,
+    )

@@ -1,0 +1,97 @@
+"""The nodes that the Markov analyses see in one layer: their names, the selection, and the disc."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netloupe.arrays import Array
+from netloupe.progress import Progress
+from netloupe.study import Study
+from netloupe_explorer.plots.chart import Chart, Points
+from netloupe_explorer.plots.colouring import Colouring
+from netloupe_explorer.plots.disc import disc_chart, disc_positions, shown_nodes
+from netloupe_explorer.plots.naming import (
+    member_positions,
+    node_labels,
+    selected_supernodes,
+    supernode_labels,
+)
+from netloupe_explorer.plots.palette import INK, Scale
+
+MOST_RINGS = 60
+
+
+@dataclass(frozen=True)
+class LayerNodes:
+    """Layer 0 has every loaded node and needs no embedding; a higher layer has its supernodes."""
+
+    study: Study
+    layer: int = 0
+
+    @classmethod
+    def clamped(cls, study: Study, layer: int, progress: Progress) -> "LayerNodes":
+        return cls(study, layer and min(layer, len(study.layers(progress=progress)) - 1))
+
+    @property
+    def noun(self) -> str:
+        return "supernode" if self.layer else "node"
+
+    def labels(self, nodes: ArrayLike) -> list[str]:
+        if self.layer:
+            return supernode_labels(self.study.network, self.study.layers(), self.layer, nodes)
+        return list(node_labels(self.study.network)[np.asarray(nodes, int)])
+
+    def loaded(self, nodes: ArrayLike) -> Array:
+        """The positions in the loaded network that these nodes stand for."""
+        return (
+            member_positions(self.study.layers(), self.layer, nodes) if self.layer else np.asarray(nodes, int)
+        )
+
+    def holding(self, selection: Sequence[int]) -> Array:
+        """The nodes that hold any of these loaded positions."""
+        if self.layer:
+            return selected_supernodes(self.study.layers(), self.layer, selection)
+        return np.asarray(selection, int)
+
+    def colours(self, colouring: Colouring, nodes: Array) -> Array:
+        if self.layer:
+            return colouring.of_layer(self.study.layers(), self.layer, nodes)
+        return colouring.of_nodes(self.study.network)[nodes]
+
+    def on_disc(self, progress: Progress) -> Array:
+        """Which node each point of the disc is. In layer 0 the disc has only the embedded ones."""
+        network = self.study.layers(progress=progress)[self.layer]
+        return np.arange(network.node_count) if self.layer else network.origin
+
+    def disc(
+        self,
+        title: str,
+        sentence: str,
+        colours: Array,
+        scale: Scale,
+        hover: Mapping[str, Array],
+        ringed: Array,
+        progress: Progress,
+    ) -> Chart:
+        """`colours` and `hover` have a value for each node, and `ringed` lists nodes to mark."""
+        nodes = self.on_disc(progress)
+        embedding = self.study.layers().embeddings[self.layer]
+        shown, names = shown_nodes(embedding), np.full(len(nodes), "", object)
+        names[shown] = self.labels(nodes[shown])
+        chart = disc_chart(
+            self.study,
+            embedding,
+            title=title,
+            sentence=sentence,
+            colours=colours[nodes],
+            hover={"": names} | {heading: values[nodes] for heading, values in hover.items()},
+            scales=[scale],
+            progress=progress,
+        )
+        marked = np.flatnonzero(np.isin(nodes, ringed))
+        marked = marked if len(marked) <= MOST_RINGS else marked[:0]
+        x, y = (side[marked] for side in disc_positions(embedding))
+        rings = Points(x, y, marker="ring", size=15, colour=INK, hover={"": self.labels(nodes[marked])})
+        return replace(chart, marks=[*chart.marks, rings])

@@ -1,0 +1,348 @@
+"""The Markov tab: slow modes and their clusters, with sections on time and on Rényi spectra."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import panel as pn
+import panel_material_ui as pmui
+import param
+
+from netloupe.arrays import Array
+from netloupe.markov import Clusters, Modes
+from netloupe.progress import Progress
+from netloupe.study import Study
+from netloupe_explorer.plots import markov as ordered
+from netloupe_explorer.plots import markov_modes as charts
+from netloupe_explorer.plots import markov_spectra as spectral
+from netloupe_explorer.plots.chart import Chart, Extent, Table
+from netloupe_explorer.plots.colouring import colouring
+from netloupe_explorer.plots.markov_nodes import LayerNodes
+from netloupe_explorer.views import markov_guides as guides
+from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.card import Card, Content
+
+TIMES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
+ORDERS = {f"q = {spectral.order_name(order)}": f"{order:g}" for order in (0.5, 1, 2, 3, 4, 5, 8, np.inf)}
+GENERATORS = {"Balanced": True, "Literal": False}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The choices that decide the modes and clusters, taken on the page's thread."""
+
+    study: Study
+    layer: int
+    k: int | None
+    options: dict[str, Any]
+
+    def nodes(self, progress: Progress) -> LayerNodes:
+        return LayerNodes.clamped(self.study, self.layer, progress)
+
+    def cluster_count(self, nodes: LayerNodes) -> int | None:
+        """A coarse layer may have fewer nodes than the clusters asked for."""
+        return self.k and min(self.k, self.study.markov_network(nodes.layer).node_count)
+
+    def run(self, progress: Progress) -> tuple[LayerNodes, Modes, Clusters]:
+        nodes = self.nodes(progress)
+        modes = self.study.markov_modes(nodes.layer, **self.options, progress=progress)
+        k = self.cluster_count(nodes)
+        return nodes, modes, self.study.markov_clusters(k, nodes.layer, **self.options, progress=progress)
+
+
+class MarkovView(View):
+    tab, key = "Markov", "markov"
+
+    clusters = param.Selector(default=0, objects={"Suggested": 0} | {str(k): k for k in range(2, 61)})
+    strip = param.String("", doc="A key of `plots.colouring`; by default it follows the sidebar's colours.")
+    balanced = param.Selector(default=True, objects=GENERATORS, label="Generator")
+    side = param.Selector(
+        default="columns", objects={"Columns": "columns", "Rows": "rows"}, label="Sums over"
+    )
+    count = param.Selector(default=20, objects=[10, 20, 40, 60], label="Modes")
+    direction = param.Boolean(True)
+    weights = param.Boolean(True)
+    mode = param.Integer(1, bounds=(0, None))
+    time = param.Selector(default=1, objects=list(TIMES), label="Time a")
+    separation = param.Selector(
+        default=0,
+        objects={"All": 0} | {str(steps): steps for steps in range(1, 7)},
+        label="Degrees of separation",
+    )
+    spread_balanced = param.Selector(default=False, objects=GENERATORS, label="Generator of M")
+    orders = param.ListSelector(default=["1", "2", "3", "4"], objects=ORDERS, label="Rényi orders")
+    spectra_time = param.Selector(default=1, objects=[0.1, 0.3, 1, 3, 10], label="Spectra at a")
+
+    def layout(self) -> pn.viewable.Viewable:
+        self._selecting = self.state.task()
+        self._shown: Request | None = None
+        self._frame: ordered.Rows | None = None
+        self._window: Extent | None = None
+        self._matrix_window: Extent | None = None
+        self._strip = pmui.Select(label="Strip", size="small", width=150, options={"Degree": "degree"})
+        self._strip.param.watch(self._choose_strip, "value")
+        self._zoom = pmui.Button(label="Zoom to selection", size="small", variant="text", on_click=self.zoom)
+        self._directed = [
+            self._select("side", 120),
+            pmui.Switch.from_param(self.param.direction, size="small"),
+        ]
+        self._weighted = pmui.Switch.from_param(self.param.weights, size="small")
+        self._make_cards()
+        top = [
+            self._select("clusters", 130),
+            self._strip,
+            self._select("balanced", 125),
+            self._select("count", 80),
+        ]
+        slider = pmui.DiscreteSlider.from_param(self.param.time, size="small", width=330)
+        orders = pmui.CheckButtonGroup.from_param(self.param.orders, size="small")
+        return stack(
+            controls(*top, *self._directed, self._weighted, self._zoom),
+            grid(
+                self.heatmap,
+                grid(self.eigenvalues, self.matrix, columns=1),
+                grid(self.leading, self.disc, columns=1),
+                columns="3fr 2fr 2fr",
+            ),
+            controls(slider, self._select("separation", 180), self._select("spread_balanced", 150)),
+            grid(self.spread, self.fading, self.members, columns="3fr 2fr 2fr"),
+            controls(orders, self._select("spectra_time", 130)),
+            grid(self.spectra, self.expansion, self.ranking, columns="3fr 2fr 2fr"),
+        )
+
+    def _select(self, option: str, width: int) -> pn.viewable.Viewable:
+        return pmui.Select.from_param(self.param[option], size="small", width=width)
+
+    def _make_cards(self) -> None:
+        self.heatmap = self.card(
+            "Slow eigenvectors",
+            guides.HEATMAP,
+            height=596,
+            on_click=self._click_heatmap,
+            on_box=self._select_rows,
+            on_zoom=self._zoom_heatmap,
+        )
+        self.eigenvalues = self.card("Eigenvalues", guides.EIGENVALUES, height=238, on_pick=self._pick_mode)
+        self.matrix = self.card("Connection matrix", guides.MATRIX, height=350, on_zoom=self._zoom_matrix)
+        self.leading = self._table("Leading nodes", guides.LEADING, height=238)
+        self.disc = self.card("Mode on the disc", guides.DISC, height=350, on_pick=self._pick_on_disc)
+        self.spread = self.card(
+            "Probability spreading", guides.SPREAD, height=400, lazy=True, on_pick=self._pick_on_disc
+        )
+        self.fading = self.card("Modes fading", guides.FADING, height=400, lazy=True, on_pick=self._pick_mode)
+        self.members = self.card(
+            "Clusters", guides.MEMBERS, height=400, lazy=True, on_pick=self._pick_cluster
+        )
+        self.spectra = self.card("Rényi spectra", guides.SPECTRA, height=340, lazy=True)
+        self.expansion = self.card("Expansion in differences", guides.EXPANSION, height=340, lazy=True)
+        self.ranking = self._table("Ranking", guides.RANKING, height=340, lazy=True)
+
+    def _table(self, title: str, guide: str, **options: Any) -> Card:
+        """A card for a table whose index holds node positions."""
+
+        def pick(rows: list[int]) -> None:
+            if isinstance(card.content, Table):
+                positions = card.content.table.index[rows].to_numpy()
+                self._select_nodes(lambda request, progress: positions)
+
+        card = self.card(title, guide, on_pick=pick, **options)
+        return card
+
+    def refresh(self) -> None:
+        request = self._request()
+        if request != self._shown:
+            self._shown, self._frame = request, None
+            self._selecting.cancel()
+        network = request.study.network
+        for widget in self._directed:
+            widget.disabled = not network.directed
+        self._weighted.disabled = not network.weighted
+        label = "Show all rows" if self._frame else "Zoom to selection"
+        self._zoom.param.update(label=label, disabled=not (self._frame or self.state.selection))
+        self._load_modes(request, self._offer_strips())
+        self._load_spread(request)
+        self._load_spectra()
+
+    def script(self) -> list[str]:
+        request = self._request()
+        modes, spectra = (
+            ", ".join(f"{name}={value!r}" for name, value in options.items())
+            for options in (request.options, self._spectra_options())
+        )
+        orders = ", ".join("float('inf')" if order == "inf" else order for order in self.orders or ["2"])
+        return [
+            f"print(study.markov_modes({request.layer}, {modes}).to_frame())",
+            f"print(study.markov_clusters({request.k}, {request.layer}, {modes}).to_frame())",
+            f"print(study.renyi_spectra([{orders}], {request.layer}, {spectra}).to_frame())",
+        ]
+
+    def zoom(self, *_: object) -> None:
+        """Stretch the heatmap's selected rows over its height, or go back to all rows."""
+        request, selection = self._request(), self.state.selection
+
+        def rows(progress: Progress) -> ordered.Rows | None:
+            nodes, _, clusters = request.run(progress)
+            chosen = np.flatnonzero(np.isin(clusters.order, nodes.holding(selection)))
+            margin = 10 * (len(chosen) == 1)
+            return (
+                ordered.rows_between(chosen[0] - margin, chosen[-1] + 1 + margin, len(clusters.order))
+                if len(chosen)
+                else None
+            )
+
+        def show(frame: ordered.Rows | None) -> None:
+            self._frame, self._window = frame, None
+            self.request_refresh()
+
+        if self._frame:
+            show(None)
+        else:
+            self._selecting.start(rows, show, self.state.notify)
+
+    def _request(self) -> Request:
+        options = {name: getattr(self, name) for name in ("side", "balanced", "direction", "weights")}
+        options["count"] = self.count if self.clusters < self.count else self.clusters + 1
+        return Request(self.state.study, self.state.layer, self.clusters or None, options)
+
+    def _matrix_options(self) -> dict[str, Any]:
+        switches = {"balanced": self.spread_balanced, "direction": self.direction, "weights": self.weights}
+        return {"separation": self.separation or None} | switches
+
+    def _spectra_options(self) -> dict[str, Any]:
+        return {"time": self.spectra_time} | self._matrix_options()
+
+    def _offer_strips(self) -> str:
+        attributes = [name for name in self.state.study.network.attributes if name != "label"]
+        options = {name: f"attribute:{name}" for name in attributes} | {"Number of links": "degree"}
+        key = next(key for key in (self.strip, self.state.colour_by, "degree") if key in options.values())
+        self._offered = key
+        self._strip.param.update(options=options, value=key)
+        return key
+
+    def _choose_strip(self, event: Any) -> None:
+        if event.new and event.new != self._offered:
+            self.strip = event.new
+
+    def _load_modes(self, request: Request, strip: str) -> None:
+        selection, time, asked = self.state.selection, self.time, self.mode
+        frame, window, matrix_window = self._frame, self._window, self._matrix_window
+
+        def load(card: Card, draw: Callable[..., Content], *depends_on: object) -> None:
+            def work(progress: Progress) -> Content:
+                nodes, modes, clusters = request.run(progress)
+                return draw(nodes, modes, clusters, min(asked, len(modes) - 1), progress)
+
+            card.load(work, request, *depends_on)
+
+        def heatmap(
+            nodes: LayerNodes, modes: Modes, clusters: Clusters, mode: int, progress: Progress
+        ) -> Content:
+            return ordered.heatmap_chart(
+                nodes,
+                modes,
+                clusters,
+                strip=colouring(request.study, strip, progress),
+                time=time,
+                mode=mode,
+                selected=nodes.holding(selection),
+                frame=frame,
+                window=window and ordered.rows_between(*window[2:], len(clusters.order)),
+            )
+
+        load(self.heatmap, heatmap, strip, time, asked, selection, frame, window)
+        load(self.eigenvalues, lambda n, m, c, mode, _: charts.eigenvalue_chart(m, c.k, mode), asked)
+        load(self.matrix, lambda n, m, c, *_: ordered.matrix_chart(n, c, matrix_window), matrix_window)
+        load(self.leading, lambda n, m, c, mode, _: charts.leading_table(n, m, mode), asked)
+        load(self.members, lambda n, m, c, *_: ordered.members_table(n, c))
+        load(self.fading, lambda n, m, c, mode, _: charts.fading_chart(m, time, mode), time, asked)
+        load(
+            self.disc,
+            lambda n, m, c, mode, p: charts.mode_disc(n, m, mode, n.holding(selection), p),
+            asked,
+            selection,
+        )
+
+    def _load_spread(self, request: Request) -> None:
+        study, selection = request.study, self.state.selection
+        options = {"time": self.time, "side": self.side} | self._matrix_options()
+
+        def work(progress: Progress) -> Content:
+            nodes = request.nodes(progress)
+            network, sources = study.markov_network(nodes.layer), nodes.holding(selection)
+            names = network.names[sources if len(sources) else [network.degree.argmax()]].tolist()
+            diffusion = study.markov_diffusion(names, nodes.layer, **options, progress=progress)
+            return charts.diffusion_disc(nodes, diffusion, options["time"], progress)
+
+        self.spread.load(work, study, request.layer, selection, options)
+
+    def _load_spectra(self) -> None:
+        request, selection, options = self._request(), self.state.selection, self._spectra_options()
+        orders = sorted(map(float, self.orders))
+
+        def load(card: Card, draw: Callable[..., Content], *depends_on: object) -> None:
+            def work(progress: Progress) -> Content:
+                if not orders:
+                    return "Choose at least one Rényi order."
+                nodes = request.nodes(progress)
+                return draw(
+                    nodes, request.study.renyi_spectra(orders, nodes.layer, **options, progress=progress)
+                )
+
+            card.load(work, request.study, request.layer, orders, options, *depends_on)
+
+        load(
+            self.spectra,
+            lambda n, s: spectral.spectra_chart(s, options["time"], n, n.holding(selection)),
+            selection,
+        )
+        load(self.expansion, lambda n, s: spectral.expansion_chart(s))
+        load(self.ranking, spectral.ranking_table)
+
+    def _select_nodes(self, choose: Callable[[Request, Progress], Array]) -> None:
+        """Select the nodes that `choose` gives. It may read the cache, so it runs off the page's thread."""
+        request = self._request()
+
+        def work(progress: Progress) -> Array:
+            return request.nodes(progress).loaded(choose(request, progress))
+
+        self._selecting.start(work, self.state.select, self.state.notify)
+
+    def _click_heatmap(self, x: float, y: float) -> None:
+        def cluster_at(request: Request, progress: Progress) -> Array:
+            clusters = request.run(progress)[2]
+            row = ordered.rows_between(y, y, len(clusters.order))[0]
+            return clusters.members(clusters.labels[clusters.order[row]])
+
+        chart = self.heatmap.content
+        if isinstance(chart, Chart) and x >= min(chart.x.ticks or [0]) - 0.5:
+            self.mode = round(x)
+        else:
+            self._select_nodes(cluster_at)
+
+    def _select_rows(self, box: Extent) -> None:
+        def rows(request: Request, progress: Progress) -> Array:
+            order = request.run(progress)[2].order
+            return order[slice(*ordered.rows_between(*box[2:], len(order)))]
+
+        self._select_nodes(rows)
+
+    def _pick_mode(self, modes: list[int]) -> None:
+        if modes:
+            self.mode = modes[0]
+
+    def _pick_cluster(self, rows: list[int]) -> None:
+        self._select_nodes(
+            lambda request, progress: np.flatnonzero(np.isin(request.run(progress)[2].labels, rows))
+        )
+
+    def _pick_on_disc(self, points: list[int]) -> None:
+        self._select_nodes(lambda request, progress: request.nodes(progress).on_disc(progress)[points])
+
+    def _zoom_heatmap(self, window: Extent | None) -> None:
+        self._window = window
+        self.request_refresh()
+
+    def _zoom_matrix(self, window: Extent | None) -> None:
+        self._matrix_window = window
+        self.request_refresh()

@@ -12,6 +12,8 @@ from netloupe_explorer.views.compare_shelf import Section, Shelf
 # Each section's title, with its module in this package and its class.
 SECTIONS = {
     "Entropy": ("compare_entropy", "CorpusView"),
+    "Distances": ("distances", "DistancesView"),
+    "Change": ("change", "ChangeView"),
 }
 
 

@@ -1,4 +1,4 @@
-"""The simulations and the routing as plain loops over networkx graphs: baselines, and oracles for the tests."""
+"""The simulations and the routing as plain networkx loops: baselines, and oracles for the tests."""
 
 import math
 import random

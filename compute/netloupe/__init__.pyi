@@ -26,5 +26,7 @@ from .markov import markov_clusters as markov_clusters
 from .markov import renyi_spectra as renyi_spectra
 from .network import Network as Network
 from .network import as_network as as_network
+from .project import open_project as open_project
+from .project import save_project as save_project
 from .study import Settings as Settings
 from .study import Study as Study

@@ -24,14 +24,15 @@ from netloupe.threads import map_threads
 SEARCH_CALLS = 100
 VISITS_PER_SEARCH_CALL = 10_000_000
 SECONDS_PER_BATCH = 0.15
+EXAMPLE_TRIES = 64
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Routing(Result):
     """Greedy routing between random pairs. Entry l of each array is for routes that use l layers above 0.
 
-    `success` is the share of messages delivered. `stretch` is their mean ratio of hops to the shortest path's,
-    over the first `stretch_pairs` pairs; that is all of them unless shortest paths cost too much to find.
+    `success` is the share of messages delivered. `stretch` is their mean ratio of hops to the fewest
+    possible, over the first `stretch_pairs` pairs: all, unless shortest paths cost too much to find.
     """
 
     network: Network
@@ -160,6 +161,17 @@ def greedy_routes(
         paths=tuple(path[: np.argmax(path == -1)].copy() for path in paths),
         shortest=int(_shortest(network, *ends, progress)[0]),
     )
+
+
+def example_pair(layers: RoutingLayers, *, source: int | None = None, seed: int = 0) -> tuple[int, int]:
+    """The positions of a random pair that only the upper layers get through to, where a few tries find one."""
+    sources, targets = random_pairs(layers[0], EXAMPLE_TRIES, seed)
+    if source is not None and layers[0].components[source] == layers[0].components[sources[0]]:
+        targets = frozen(np.where(targets == source, sources, targets), np.int32)
+        sources = frozen(np.full(EXAMPLE_TRIES, source), np.int32)
+    alone, together = (_route(layers.table, sources, targets, depth)[0] for depth in (0, len(layers) - 1))
+    best = np.argmax((together != FAILED) * (1 + (alone == FAILED)))
+    return int(sources[best]), int(targets[best])
 
 
 def random_pairs(network: Network, count: int, seed: int) -> tuple[Indices, Indices]:

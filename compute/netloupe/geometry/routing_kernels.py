@@ -123,7 +123,7 @@ def _cosh_distance(points: Floats, row: int, goal: int) -> float:
 def _closest_neighbour(
     start: int, stop: int, neighbours: Indices, points: Floats, key: Floats, number: Indices, goal: int
 ) -> int:
-    """The row in `neighbours[start:stop]` closest to the goal; of equally close ones, the first in its layer."""
+    """The row in `neighbours[start:stop]` closest to the goal; of equals, the first in its layer."""
     best, least = neighbours[start], np.inf
     if stop - start <= FEW_NEIGHBOURS:
         for link in range(start, stop):

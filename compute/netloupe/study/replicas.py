@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from netloupe import geometry, structure
 from netloupe.errors import Undefined
 from netloupe.progress import Progress, silent, within
-from netloupe.study.layers import LayerSteps
+from netloupe.study.export import ExportSteps
 
 if TYPE_CHECKING:
     from netloupe.geometry.replicas import Replica
     from netloupe.geometry.routing import Routes, Routing
     from netloupe.geometry.routing_shell import RoutingLayers
+    from netloupe.network import Network
     from netloupe.structure.curves import Curves
     from netloupe.structure.dynamics.order import OrderCurves, ProcessName
 
-COMPARED_LAYERS = 3
+FEWEST_COMPARED_NODES = 50
 
 
-class ReplicaSteps(LayerSteps):
+class ReplicaSteps(ExportSteps):
     def replica(self, layer: int, *, progress: Progress = silent) -> Replica:
         """A layer, pruned to the original's mean degree."""
         layers = self.layers(progress=within(progress, 0, 0.9))
@@ -35,14 +35,16 @@ class ReplicaSteps(LayerSteps):
         return self.step(structure.degree_curves, network, progress=within(progress, 0.9, 1))
 
     def replicas(self, layers: Sequence[int] | None = None, *, progress: Progress = silent) -> list[Replica]:
-        """The replicas of these layers; by default, of those among layers 1 to 3 that have one."""
-        if layers is not None:
-            return [self.replica(layer, progress=progress) for layer in dict.fromkeys(layers)]
-        found = []
-        for layer in range(1, len(self.layers(progress=progress)))[:COMPARED_LAYERS]:
-            with contextlib.suppress(Undefined):
-                found.append(self.replica(layer, progress=within(progress, 1, 1)))
-        return found
+        """The replicas of these layers; by default, of layer 1 and all later ones with 50 nodes or more."""
+        if layers is None:
+            sizes = [network.node_count for network in self.layers(progress=progress).layers]
+            layers = [1, *(n for n, size in enumerate(sizes) if n and size >= FEWEST_COMPARED_NODES)]
+        return [self.replica(layer, progress=within(progress, 1, 1)) for layer in dict.fromkeys(layers)]
+
+    def replica_network(self, layer: int, *, progress: Progress = silent) -> Network:
+        """A replica with the attributes that `layer_network` gives its layer."""
+        copy = self.replica(layer, progress=progress)
+        return copy.network.with_attributes(self._layer_attributes(copy.embedding, layer))
 
     def dynamics(
         self,

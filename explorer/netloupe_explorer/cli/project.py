@@ -1,0 +1,64 @@
+"""Commands that take work away: a project file, and a layer as a network."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from netloupe_explorer.cli.common import command
+from netloupe_explorer.cli.output import Out
+from netloupe_explorer.cli.source import StartArg
+
+if TYPE_CHECKING:
+    from netloupe.network import Network
+    from netloupe_explorer.start import Start
+
+NETWORK_HELP = (
+    "A .graphml or .gexf file, or a .zip of two CSV tables. A .csv or .edges file takes just the links."
+)
+
+
+@command()
+def save(
+    start: StartArg,
+    out: Out,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .netloupe file.")],
+    title: Annotated[str | None, typer.Option(help="The name that the dashboard shows.")] = None,
+) -> None:
+    """Save the network, its coordinates and the settings as a project, which every command opens."""
+    from netloupe.project import save_project
+
+    save_project(start.source, output, title=title or start.title, view=start.view, progress=out.progress)
+    out.show({"output": str(output)}, f"Saved the project to {output}.")
+
+
+@command()
+def layer(
+    start: StartArg,
+    out: Out,
+    output: Annotated[Path, typer.Option("--output", "-o", help=NETWORK_HELP)],
+    layer: Annotated[int, typer.Option(help="0 is the network itself.")] = 1,
+) -> None:
+    """Write a renormalized layer as a network, with coordinates and members."""
+    network = start.source.layer_network(layer, progress=out.progress)
+    out.show(
+        {"output": str(output), "layer": layer, "nodes": network.node_count, "edges": network.link_count},
+        write_layer(start, network, output),
+    )
+
+
+def write_layer(start: "Start", network: "Network", output: Path) -> str:
+    """Write a layer or a replica, and say what the file holds."""
+    from netloupe import InputError, io
+
+    for source in (start.reading.get("file"), start.reading.get("node_table")):
+        if source and output.exists() and output.samefile(source):
+            raise InputError(f"{output} is being read, and would be overwritten. Choose another name.")
+    if output.suffix.lower() == ".zip":
+        io.write_file(output, io.tables_bytes(network))
+    else:
+        io.write(network, output)
+    written = f"Wrote {network.node_count:,} nodes and {network.link_count:,} links to {output}"
+    if {".zip", ".graphml", ".gexf"} & {suffix.lower() for suffix in output.suffixes}:
+        return f"{written}, with coordinates and members."
+    return f"{written}. For coordinates and members, write .graphml, .gexf or .zip."

@@ -1,0 +1,91 @@
+"""Replicas beside the original: their curves, and the three processes."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from netloupe.geometry.replicas import Replica
+from netloupe.structure.curve_distances import curve_distance
+from netloupe.structure.curves import CurveName, Curves
+from netloupe.structure.dynamics.order import PROCESSES, OrderCurves
+from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
+from netloupe_explorer.plots.curves import TITLES, layer_scale, positive
+from netloupe_explorer.plots.palette import INK, MUTED, layer_colours
+
+_Y_LABELS = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
+_CONTROL_LABELS = {"ising": "Temperature T", "sis": "Infection rate λ", "kuramoto": "Coupling σ"}
+
+
+def replica_curve_chart(
+    name: CurveName, original: Curves, unpruned: Curves, pruned: Curves, replica: Replica, layer_count: int
+) -> Chart:
+    """One raw curve of the original, of a layer, and of that layer's replica."""
+    colour = layer_colours(layer_count)[replica.layer]
+    shown = {"Original": (original, INK), replica.label: (pruned, colour)}
+    if replica.pruned:
+        shown["Before pruning"] = unpruned, MUTED
+    marks, frames = [], []
+    for label, (curves, colour) in shown.items():
+        curve, faint = curves.curve(name, rescaled=False), colour == MUTED
+        dash: Literal["dotted", "solid"] = "dotted" if faint else "solid"
+        marks.append(
+            Line(curve.x, positive(curve.y), colour=colour, label=label, width=1.5, dash=dash, dots=not faint)
+        )
+        frames.append(pd.DataFrame({"network": label, "k": curve.x, name: curve.y, "nodes": curve.nodes}))
+    return Chart(
+        title=TITLES[name],
+        sentence=_curve_sentence(name, original, pruned, replica),
+        x=Axis("Degree k", log=True),
+        y=Axis(_Y_LABELS[name], log=True),
+        marks=marks,
+        table=pd.concat(frames, ignore_index=True),
+    )
+
+
+def order_chart(curves: OrderCurves, replicas: Sequence[Replica], layer_count: int) -> Chart:
+    """The original's curve and each replica's, with bands of two standard errors."""
+    process, colours = PROCESSES[curves.process], layer_colours(layer_count)
+    marks: list[Mark] = []
+    # The original comes last, so that it is drawn on top.
+    for row, layer in [*enumerate((copy.layer for copy in replicas), 1), (0, 0)]:
+        mean, reach, colour = curves.mean[row], 2 * curves.error[row], colours[layer] if row else INK
+        if curves.runs > 1:
+            marks.append(Area.band(curves.controls, mean - reach, mean + reach, colour=colour))
+        marks.append(
+            Line(curves.controls, mean, colour=colour, width=1.5, layer=layer)
+            if row
+            else Line(curves.controls, mean, colour=colour, dots=True, label="Original")
+        )
+    return Chart(
+        title=f"{process.title} {process.order}",
+        sentence=_order_sentence(curves, replicas),
+        x=Axis(_CONTROL_LABELS[curves.process], log=True),
+        y=Axis(process.order.capitalize(), range=(-0.03, 1.03)),
+        marks=marks,
+        table=curves.to_frame(),
+        scales=[layer_scale(layer_count)],
+    )
+
+
+def _curve_sentence(name: CurveName, original: Curves, pruned: Curves, replica: Replica) -> str:
+    if name == "clustering":
+        return f"Mean clustering is {pruned.mean_clustering:.2f}, and {original.mean_clustering:.2f} in the original."
+    if name == "degree":
+        return replica.summary
+    distance = curve_distance(original, pruned, name)
+    if np.isnan(distance):
+        return f"{pruned.node_count} nodes are too few to measure a distance between the curves."
+    return f"The {pruned.node_count:,} nodes' curve lies at a distance of {distance:.2f} from the original's."
+
+
+def _order_sentence(curves: OrderCurves, replicas: Sequence[Replica]) -> str:
+    gaps, first, last = curves.largest_gap, replicas[0], replicas[-1]
+    text = f"Over {curves.runs} run{'s' * (curves.runs > 1)}, layer {first.layer} stays within {gaps[1]:.2f} of the original"
+    if last is not first:
+        text += f", and layer {last.layer} within {gaps[-1]:.2f}"
+    unpruned = [str(copy.layer) for copy in replicas if not copy.pruned]
+    if len(unpruned) == len(replicas):
+        return f"{text}. No pruning applies."
+    return f"{text}. Unpruned: layer {', '.join(unpruned)}." if unpruned else f"{text}."

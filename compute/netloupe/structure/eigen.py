@@ -75,13 +75,21 @@ def laplacian_eigenpairs(
         raise InputError("Each node needs one positive mass.")
     if count == 0:
         return Eigenpairs(np.empty(0), np.empty((size, 0)))
+    if not network.degree.all():
+        linked = np.flatnonzero(network.degree)
+        values, inner = laplacian_eigenpairs(
+            network.subnetwork(linked), count, mass=mass[linked], tolerance=tolerance, progress=progress
+        )
+        vectors = np.zeros((size, count))
+        vectors[linked] = inner
+        return Eigenpairs(values, vectors)
 
     # With y = √M x the problem is an ordinary symmetric one.
     root = np.sqrt(mass)
     matrix = laplacian(network.matrix())
     matrix.data /= np.repeat(root, np.diff(matrix.indptr)) * root[matrix.indices]
-    if _is_small(size - zeros, count) and size <= 8 * max(DENSE_NODES, count):
-        values, vectors = np.linalg.eigh(matrix.toarray())
+    if _is_small(size - zeros, count):
+        values, vectors = _full_spectrum(lambda block: matrix @ block, size)
         values, vectors = values[zeros : zeros + count], vectors[:, zeros : zeros + count]
     else:
         deflate = _null_space_remover(components, root)
@@ -102,11 +110,15 @@ def _extreme_eigenpairs(
 ) -> Eigenpairs:
     count = min(_checked(count), size)
     if _is_small(size, count):
-        require_memory(32 * size**2, task="A full spectrum", size=size, unit="nodes", power=2)
-        values, vectors = np.linalg.eigh(multiply(np.eye(size)))
+        values, vectors = _full_spectrum(multiply, size)
     else:
         values, vectors = lobpcg(multiply, size, count, tolerance=tolerance, progress=progress)
     return Eigenpairs(values[:count], _with_fixed_signs(vectors[:, :count]))
+
+
+def _full_spectrum(multiply: Operator, size: int) -> tuple[Floats, Floats]:
+    require_memory(40 * size**2, task="A full spectrum", size=size, unit="nodes", power=2)
+    return np.linalg.eigh(multiply(np.eye(size)))
 
 
 def _factorises_cheaply(network: Network) -> bool:

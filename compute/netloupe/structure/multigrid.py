@@ -29,7 +29,7 @@ class Multigrid:
     def __init__(self, adjacency: sparse.csr_array, progress: Progress) -> None:
         self.levels: list[Level] = []
         self.graphs = [adjacency]
-        while adjacency.shape[0] > COARSEST_NODES:
+        while adjacency.nnz and adjacency.shape[0] > COARSEST_NODES:
             merge = sparse.eye_array(adjacency.shape[0], format="csr")
             coarse = adjacency
             while coarse.nnz and coarse.nnz > adjacency.nnz / 3.5:
@@ -39,8 +39,11 @@ class Multigrid:
             self.levels.append(_level(adjacency, merge))
             adjacency = coarse
             self.graphs.append(adjacency)
-        dense = adjacency.toarray()
-        self.coarsest = np.linalg.pinv(np.diag(dense.sum(axis=1)) - dense, rcond=1e-12, hermitian=True)
+        # Once every component is a single node, the Laplacian and its pseudo-inverse are both zero.
+        self.coarsest = adjacency
+        if adjacency.nnz:
+            dense = adjacency.toarray()
+            self.coarsest = np.linalg.pinv(np.diag(dense.sum(axis=1)) - dense, rcond=1e-12, hermitian=True)
 
     def solve(self, block: Floats, pause: Callable[[], None], depth: int = 0) -> Floats:
         """One W-cycle for L x = `block`. It calls `pause` between its larger steps."""

@@ -71,7 +71,7 @@ def _groups_chart(
         if len(chosen) <= MOST_THIN_LINES:
             each = np.c_[values[members], np.full(len(members), np.nan)].ravel()
             behind.append(
-                Line(np.tile(np.r_[x, np.nan], len(members)), each, colour=colour, width=1, alpha=0.18)
+                Line(np.tile(np.r_[x, np.nan], len(members)), each, colour=colour, width=1, alpha=0.25)
             )
         else:
             behind.append(Area.band(x, mean - spread, mean + spread, colour=colour, alpha=0.12))
@@ -82,7 +82,9 @@ def _groups_chart(
     sentence = f"{MEASURES[measure]} is undefined at {percent(corpus.scales[-1])} for these networks."
     if len(known):
         most = known.abs().idxmax()
-        sentence = f"Largest change of the mean by {percent(corpus.scales[-1])}: {most}, {known[most]:+.2f}."
+        sentence = (
+            f"Down to {percent(corpus.scales[-1])}, the mean moves most for {most}: {known[most]:+.2f}."
+        )
     return Chart(
         title=title,
         sentence=sentence,
@@ -120,7 +122,7 @@ def composition_table(clusters: TrajectoryClusters) -> Table:
     return Table(title="Composition of the clusters", sentence=sentence, table=table)
 
 
-def networks_table(corpus: Corpus) -> Table:
+def networks_table(corpus: Corpus, example: bool = False) -> Table:
     """The files that failed come first, so that they are seen; then the corpus, in order."""
     table = pd.DataFrame({"Network": corpus.names, "Domain": corpus.domains})
     if len(corpus):
@@ -129,6 +131,8 @@ def networks_table(corpus: Corpus) -> Table:
         for name in (name for name in MEASURES if name in corpus.values):
             table[MEASURES[name]] = corpus.values[name][:, 0]
     sentence = f"Networks measured: {len(corpus):,}. Entropies are at full size. Click a row to open it."
+    if example:
+        sentence = f"An example, which gives way to the networks that you add. {sentence}"
     if corpus.failures:
         failed = pd.DataFrame({"Network": list(corpus.failures), "Problem": list(corpus.failures.values())})
         table = pd.concat([failed, table], ignore_index=True)[[*table, "Problem"]].fillna({"Problem": ""})

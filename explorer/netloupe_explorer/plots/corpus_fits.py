@@ -27,7 +27,7 @@ def scores_chart(fits: Regressions) -> Chart:
         title="Do more scales predict better?",
         sentence=f"{sentence}.",
         x=Axis(
-            "Scales in the model, and baselines with mean degree",
+            "Scales used, and baselines",
             ticks=dict(zip(x.tolist(), names, strict=False)),
         ),
         y=Axis("R²"),
@@ -82,22 +82,22 @@ def residuals_chart(fits: Regressions, model: int) -> Chart:
     place, domains = pd.factorize(table["domain"])
     groups = table["residual"].groupby(place)
     low, median, high = (groups.quantile(share).to_numpy() for share in (0.25, 0.5, 0.75))
-    x, colours = np.arange(len(domains)), domain_colours(fits.corpus)
+    y, colours = np.arange(len(domains)), domain_colours(fits.corpus)
     # Steps of the golden ratio spread the points evenly, and the same way every time.
     jitter = 0.5 * ((groups.cumcount().to_numpy() * 0.618 + 0.5) % 1 - 0.5)
     marks: list[Mark] = [
-        Line([-0.5, len(x) - 0.5], [0, 0], colour=MUTED, dash="dotted", width=1),
-        Boxes(x - 0.32, x + 0.32, low, high, colour=[colours[domain] for domain in domains], alpha=0.25),
-        network_points(fits.corpus, fits.used, place + jitter, table["residual"].to_numpy(), size=6),
-        Segments(x - 0.32, median, x + 0.32, median, colour=INK, width=2, label="Median, in the middle half"),
+        Line([0, 0], [-0.5, len(y) - 0.5], colour=MUTED, dash="dotted", width=1),
+        Boxes(low, high, y - 0.32, y + 0.32, colour=[colours[domain] for domain in domains], alpha=0.25),
+        network_points(fits.corpus, fits.used, table["residual"].to_numpy(), place + jitter, size=6),
+        Segments(median, y - 0.32, median, y + 0.32, colour=INK, width=2, label="Median, in its quartiles"),
     ]
     worst, name = int(np.abs(median).argmax()), fits.models[model].name
     ticks = [text if len(text) <= LONGEST_TICK else f"{text[: LONGEST_TICK - 1]}…" for text in domains]
     return Chart(
         title="Residuals by domain",
         sentence=f"{name} is worst for {domains[worst]}: median {median[worst]:+.3f}.",
-        x=Axis("Domain", ticks=dict(zip(x.tolist(), ticks, strict=True))),
-        y=Axis("Actual − predicted"),
+        x=Axis("Actual − predicted"),
+        y=Axis("Domain", ticks=dict(zip(y.tolist(), ticks, strict=True))),
         marks=marks,
         table=table,
     )

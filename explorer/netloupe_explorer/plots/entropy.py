@@ -43,7 +43,7 @@ def trajectory_chart(
         title="Entropy trajectory",
         sentence=trajectory.regime.sentence,
         x=kept_axis(trajectory.scales),
-        y=Axis("Entropy ÷ random network's"),
+        y=Axis("Normalised entropy"),
         marks=marks,
         table=frame,
     )
@@ -97,14 +97,11 @@ def geometric_chart(spectral: Trajectory, geometric: Trajectory, layer: int = 0)
             f"At {percent(scale)}, L* is about {other:.2f} by geometry and {value:.2f} by the spectrum."
         )
     smallest = 100 * min(*spectral.scales, *geometric.scales)
-    ticks = {
-        float(tick): f"{tick:g}" for tick in (100, 50, 20, 10, 5, 2, 1, 0.1, 0.01, 0.001) if tick >= smallest
-    }
     return Chart(
         title="Along the geometric layers",
         sentence=sentence,
-        x=Axis("Nodes kept (%)", log=True, range=(115, smallest / 1.15), ticks=ticks),
-        y=Axis("Entropy ÷ random network's"),
+        x=Axis("Nodes kept (%)", log=True, range=(115, smallest / 1.15)),
+        y=Axis("Normalised entropy"),
         marks=marks,
         table=pd.concat([coarsened.assign(method="spectral"), layers.assign(method="geometric")]),
     )
@@ -159,9 +156,9 @@ def eigenvalues_chart(quality: CoarseningQuality, layer: int) -> Chart:
     return Chart(
         title="Eigenvalues before and after",
         sentence=f"At {percent(quality.scales[shown])} the lowest eigenvalues are off by "
-        f"{quality.eigenvalue_error[shown]:.1%} on average, and ε = {quality.epsilon[shown]:.2f}.",
+        f"{quality.eigenvalue_error[shown]:.2%} on average, and ε = {quality.epsilon[shown]:.2f}.",
         x=Axis("Rank of the eigenvalue"),
-        y=Axis("Laplacian eigenvalue λ"),
+        y=Axis("Eigenvalue λ"),
         marks=marks,
         table=quality.to_frame(),
     )

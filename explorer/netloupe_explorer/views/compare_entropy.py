@@ -90,10 +90,10 @@ class CorpusView(Section, CoarseningOptions):
         self.scores = card("Do more scales predict better?")
         self.predictions = card("Predicted against actual", on_pick=self._open)
         self.residuals = card("Residuals by domain", on_pick=self._open)
-        self.coefficients = card("Nested regressions", height=350, span=3)
+        self.coefficients = card("Nested regressions", height=320, span=3)
         save = pmui.Button(label="Save results", variant="outlined", size="small", on_click=self._save)
         settings = pmui.Details(
-            controls(*self.option_widgets()), title="Coarsening", collapsed=True, margin=4
+            controls(*self.option_widgets()), title="Coarsening", collapsed=True, margin=4, width=400
         )
         return stack(
             controls(select("measure", 180), select("size", 180), save, settings),
@@ -133,7 +133,7 @@ class CorpusView(Section, CoarseningOptions):
 
         load(self.by_domain, charts.domains_chart, corpus, self.measure, self.size)
         load(self.by_size, charts.sizes_chart, corpus, self.measure)
-        load(self.networks, charts.networks_table, measured)
+        load(self.networks, charts.networks_table, measured, self.shelf.is_example)
         load(self.scatter, charts.clusters_chart, clusters)
         load(self.composition, charts.composition_table, clusters)
         load(self.scores, corpus_fits.scores_chart, fits)

@@ -1,0 +1,113 @@
+import math
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import assume, given
+
+import netloupe as nl
+from netloupe.entropy import PREDICTORS, link_ranks, measures, prediction_entropy
+from netloupe.entropy.prediction import why_unranked
+from netloupe.progress import silent
+from netloupe.structure.families import generate_family, random_network
+from tests.strategies import networks
+
+
+def brute_force(network, predictor):
+    """Remove each link, and score every pair again."""
+    ties = []
+    for u, v in zip(*network.links()[:2], strict=True):
+        matrix = network.matrix().toarray()
+        matrix[u, v] = matrix[v, u] = 0
+        degree, common = matrix.sum(axis=1), matrix @ matrix
+        if predictor == "jaccard":
+            scores = common / np.maximum(degree + degree[:, None] - common, 1)
+        else:
+            scores = matrix / np.log(np.maximum(degree, 2)) @ matrix
+        rivals = scores[np.triu(matrix == 0, 1)]
+        ties.append(((rivals > scores[u, v] + 1e-9).sum() + 1, (rivals > scores[u, v] - 1e-9).sum()))
+    return ties
+
+
+def assert_exact(network):
+    for predictor in PREDICTORS:
+        ranks = link_ranks(network, predictor)
+        assert list(zip(ranks.best, ranks.worst, strict=True)) == brute_force(network, predictor)
+
+
+@given(networks(min_nodes=4, max_nodes=16))
+def test_ranks_equal_brute_force(network):
+    assume(not why_unranked(network))
+    assert_exact(network)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.karate_club_graph(),
+        nx.star_graph(9),
+        nx.wheel_graph(9),
+        nx.complete_multipartite_graph(3, 3, 4),
+        nx.circulant_graph(14, [1, 2, 3]),
+        nx.windmill_graph(3, 4),
+        *(nx.gnp_random_graph(18, density, seed=1) for density in (0.3, 0.6, 0.85)),
+    ],
+)
+def test_ranks_equal_brute_force_amid_ties_and_cliques(graph):
+    assert_exact(nl.as_network(graph).simple)
+
+
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_relabelling_leaves_the_entropy_unchanged(predictor):
+    network = generate_family("scale_free", 200)
+    shuffled = network.subnetwork(np.random.default_rng(0).permutation(200))
+    assert link_ranks(shuffled, predictor).entropy == pytest.approx(
+        link_ranks(network, predictor).entropy, abs=1e-12
+    )
+
+
+def test_each_link_is_spread_evenly_over_its_tie():
+    network = generate_family("clustered", 21, mean_degree=4)
+    ranks, bins = link_ranks(network), 10
+    fine = np.zeros((math.comb(21, 2) - network.link_count + 1) * bins)
+    for best, worst in zip(ranks.best, ranks.worst, strict=True):
+        fine[(best - 1) * bins : worst * bins] += 1 / ((worst - best + 1) * bins * network.link_count)
+    shares = fine.reshape(bins, -1).sum(axis=1)
+    assert ranks.histogram == pytest.approx(shares)
+    assert ranks.entropy == pytest.approx(-(shares @ np.log2(shares)))
+
+
+@pytest.mark.parametrize("predictor", PREDICTORS)
+def test_a_sample_is_close_to_the_exact_entropy_and_says_so(predictor):
+    network = nl.io.sample("air-routes")
+    exact, estimate = link_ranks(network, predictor), link_ranks(network, predictor, exact_paths=1e6)
+    assert estimate.sampled and not exact.sampled
+    assert 0 < estimate.error < 0.1
+    assert estimate.entropy == pytest.approx(exact.entropy, abs=3 * estimate.error + 0.02)
+
+
+@pytest.mark.parametrize("links", [20, 130, 400, 900, 2500, math.comb(128, 2) - 8 * 128])
+def test_the_uniform_stand_in_is_within_one_percent(links, monkeypatch):
+    monkeypatch.setattr(measures, "REFERENCES", 3)
+    network = random_network(128, links, np.random.default_rng(0))
+    assert measures.random_ranks_are_uniform(128, links)
+    for predictor in PREDICTORS:
+        assert measures.random_prediction_bits(network, predictor, 0, silent) == pytest.approx(6, rel=0.01)
+
+
+def test_undefined_entropy_gives_its_reason():
+    with pytest.raises(nl.Undefined, match="no rivals"):
+        link_ranks(nx.complete_graph(6))
+    entropy = prediction_entropy(nx.empty_graph(6))
+    assert math.isnan(entropy.normalised) and "no links" in entropy.undefined
+
+
+@pytest.mark.reference
+def test_each_of_the_authors_ranks_lies_within_our_tie(reference_data):
+    oracle = pd.read_csv(reference_data / "entropy/authors/ranks_oracle.csv")
+    for (graph, predictor), rows in oracle.groupby(["graph", "predictor"]):
+        network = nx.karate_club_graph() if graph == "karate" else nl.read(reference_data / "entropy" / graph)
+        ours = link_ranks(network, predictor).to_frame().astype(int)
+        both = rows.merge(ours, left_on=["u", "v"], right_on=["source", "target"])
+        assert len(both) == len(rows) and both["rank"].between(both["best"], both["worst"]).all()

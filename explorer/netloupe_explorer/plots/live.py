@@ -181,9 +181,10 @@ class LivePlot:
             major_tick_out=4,
             minor_tick_line_color=None,
         )
-        if axis.log:
-            model.formatter.min_exponent = 4
         model.ticker.desired_num_ticks = 5
+        if axis.log:
+            model.formatter = models.CustomJSTickFormatter(code=page_file("log_labels.js"))
+            model.ticker = models.CustomJSTicker(major_code=page_file("log_ticks.js"))
         if axis.ticks is not None:
             model.ticker = models.FixedTicker()
         self.figure.add_layout(model, side)

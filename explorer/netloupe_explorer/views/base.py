@@ -11,6 +11,8 @@ from netloupe_explorer.state import State
 from netloupe_explorer.views.card import Card
 
 WATCHED = ["study", "layer", "selection", "colour_by", "pinned", "tab"]
+# Bokeh lets a layout shrink to the window, which makes the rows of a long tab overlap.
+_FULL_HEIGHT = {"max-height": "none", "flex-shrink": "0"}
 
 
 class View(param.Parameterized):
@@ -112,14 +114,14 @@ def grid(*cells: object, columns: int | str = 2) -> pn.Column:
     widths = ["1fr"] * columns if isinstance(columns, int) else columns.split()
     template = " ".join(f"minmax(0, {width})" if width.endswith("fr") else width for width in widths)
     styles = {"display": "grid", "grid-template-columns": template, "gap": "8px", "align-items": "start"}
-    return pn.Column(*cells, styles=styles, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
+    return pn.Column(*cells, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
 
 
 def controls(*widgets: object) -> pn.Row:
     """A row of widgets that wraps when the page is narrow."""
     styles = {"flex-wrap": "wrap", "align-items": "center", "gap": "2px 4px"}
-    return pn.Row(*widgets, styles=styles, sizing_mode="stretch_width", margin=(0, 0, 4, 0))
+    return pn.Row(*widgets, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=(0, 0, 4, 0))
 
 
 def stack(*parts: object) -> pn.Column:
-    return pn.Column(*parts, sizing_mode="stretch_width", margin=0)
+    return pn.Column(*parts, styles=dict(_FULL_HEIGHT), sizing_mode="stretch_width", margin=0)

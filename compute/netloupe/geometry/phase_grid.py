@@ -69,7 +69,7 @@ def phase_maps(
     betas: Sequence[float] = BETAS,
     *,
     nodes: int = 800,
-    mean_degree: float = 8,
+    mean_degree: float = 10,
     seed: int = 0,
     progress: Progress = silent,
 ) -> PhaseMaps:

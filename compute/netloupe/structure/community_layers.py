@@ -38,9 +38,8 @@ class CommunityFlow(Result):
         if last == 0:
             return f"No coarser layer's communities keep 80% of the original's modularity, {original:.2f}."
         return (
-            f"Up to layer {last}, a layer's communities keep 80% of the original's modularity, "
-            f"{original:.2f}; their mutual information with its partition is then "
-            f"{self.mutual_information[last]:.2f}."
+            f"Up to layer {last}, communities keep 80% of the original's modularity of {original:.2f}. "
+            f"Their NMI there is {self.mutual_information[last]:.2f}."
         )
 
     def to_frame(self) -> pd.DataFrame:

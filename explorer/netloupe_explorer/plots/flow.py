@@ -65,9 +65,7 @@ def link_length_chart(lengths: LinkLengths) -> Chart:
         Line(layers, lengths.median, colour=BLUE, dash="dashed", width=1.5, label="Median"),
         *_series(lengths.mean, BLUE, "Mean"),
     ]
-    return _by_layer(
-        "Surviving links", lengths.sentence, Axis("Angular length Δθ (rad)"), marks, lengths.to_frame()
-    )
+    return _by_layer("Surviving links", lengths.sentence, Axis("Length Δθ (rad)"), marks, lengths.to_frame())
 
 
 def partition_chart(partition: PartitionFunction) -> Chart:
@@ -136,7 +134,7 @@ def _spectrum_chart(spectra: LayerSpectra, matrix: str, lines: list[Array], sent
         title=f"{matrix.capitalize()} spectrum",
         sentence=sentence + (" Large layers are sampled." if spectra[0].sampled else ""),
         x=x,
-        y=Axis("Share of eigenvalues below", range=(-0.03, 1.03)),
+        y=Axis("Share below λ", range=(-0.03, 1.03)),
         marks=marks,
         table=table[table["matrix"] == matrix],
         scales=[layer_scale(len(lines))],

@@ -50,7 +50,7 @@ def phase_chart(flow: DegreeFlow) -> Chart:
         Line([3, 3, right], [top, 2, 2], colour=INK, width=1.5),
         Line([left, right], [left - 1, right - 1], colour=MUTED, dash="dashed", width=1.5),
         Labels([2.2, 3.45, 4.5], [3.3, 3.3, 1.0], ["I", "II", "III"]),
-        Labels([3.0, 4.3], [4.15, 2.3], ["γ-dominated", "β-dominated"], colour=MUTED),
+        Labels([2.25, 4.3], [4.05, 2.3], ["γ-dominated", "β-dominated"], colour=MUTED),
         Points(
             [gamma], [beta], colour=RED, marker="star", size=18, hover=hover, label=f"This network{beyond}"
         ),
@@ -58,7 +58,7 @@ def phase_chart(flow: DegreeFlow) -> Chart:
     row = {"gamma": flow.gamma, "beta": flow.beta, "predicted_nu": flow.predicted_nu, "phase": flow.phase}
     return Chart(
         title="Phase diagram",
-        sentence=f"{flow.power_law.sentence} {flow.phase_sentence}",
+        sentence=f"{flow.power_law.sentence} That is {flow.phase}, at β = {flow.beta:.2f}.",
         x=Axis("Degree exponent γ", range=GAMMA_RANGE),
         y=Axis("Inverse temperature β", range=BETA_RANGE),
         marks=marks,
@@ -70,13 +70,11 @@ def map_chart(maps: PhaseMaps, quantity: Quantity, layer: int | None = None) -> 
     """How fast a quantity flows at each (γ, β); or, given a `layer`, its value there."""
     gamma, beta = (grid.ravel() for grid in np.meshgrid(maps.gammas, maps.betas))
     if layer is None:
-        values = maps.exponent(quantity).ravel()
-        scale = Scale.centred("Exponent x", values)
-        sentence = _agreement(values, predicted_nu(gamma, beta))
+        name, values = "ν" if quantity == "mean_degree" else "Exponent x", maps.exponent(quantity).ravel()
     else:
-        values = np.log10(maps.at_layer(quantity, layer).ravel())
-        scale = Scale.spanning("log₁₀", values)
-        sentence = maps.sentence
+        name, values = "log₁₀ of the value", np.log10(maps.at_layer(quantity, layer).ravel())
+    both_signs = layer is None and np.nanmin(values) < 0 < np.nanmax(values)
+    scale = Scale.centred(name, values) if both_signs else Scale.spanning(name, values)
     known = np.isfinite(values)
     wide, tall = (np.diff(side).min() / 2 if len(side) > 1 else 0.25 for side in (maps.gammas, maps.betas))
     columns = {"γ": gamma, "β": beta, "Exponent": maps.exponent(quantity).ravel()} | {
@@ -97,8 +95,8 @@ def map_chart(maps: PhaseMaps, quantity: Quantity, layer: int | None = None) -> 
         Line([3, 3, across[1]], [up[1], 2, 2], colour="#777777", dash="dashed", label="ν = 0"),
     ]
     return Chart(
-        title=f"{MAP_TITLES[quantity]} over (γ, β)" + ("" if layer is None else f", layer {layer}"),
-        sentence=sentence,
+        title=_map_title(quantity, layer),
+        sentence=maps.sentence + _agreement(values, predicted_nu(gamma, beta)),
         x=Axis("Degree exponent γ", range=across),
         y=Axis("Inverse temperature β", range=up),
         marks=marks,
@@ -107,9 +105,15 @@ def map_chart(maps: PhaseMaps, quantity: Quantity, layer: int | None = None) -> 
     )
 
 
-def _agreement(exponents: Array, nu: Array) -> str:
-    known = exponents[np.isfinite(exponents)]
-    span = f"It flows as 2^(x·layer), with x from {known.min():.2f} to {known.max():.2f}."
-    if len(known) < len(exponents) or np.ptp(nu) == 0:
-        return span
-    return f"{span} The correlation of x with the predicted ν is {np.corrcoef(exponents, nu)[0, 1]:.2f}."
+def _map_title(quantity: Quantity, layer: int | None) -> str:
+    if quantity == "mean_degree":
+        return "Map of ν" if layer is None else f"Map of the mean degree at layer {layer}"
+    return f"Spectral map: {MAP_TITLES[quantity]}, " + (
+        "flow exponent" if layer is None else f"layer {layer}"
+    )
+
+
+def _agreement(values: Array, nu: Array) -> str:
+    if np.isnan(values).any() or not np.ptp(nu) or not np.ptp(values):
+        return ""
+    return f" The map's correlation with the predicted ν is {np.corrcoef(values, nu)[0, 1]:.2f}."

@@ -19,6 +19,7 @@ from netloupe_explorer.views.base import View, controls, grid, stack
 
 GENERATED_NODES = 2_000
 _HEIGHT = 322
+_ABOVE_THE_FOLD = 6
 
 # Each card's title, its step in `Study`, its chart and its guide.
 _CARDS: list[tuple[str, str, Callable[[Any], Chart], str]] = [
@@ -107,35 +108,46 @@ class FlowView(View):
         label="Map over (γ, β)",
     )
     shown = param.Selector(
-        default=-1,
-        objects={"Flow exponent": -1} | {f"Layer {layer}": layer for layer in range(4)},
-        label="Colour by",
+        default=0,
+        objects={f"Value at layer {layer}": layer for layer in range(4)} | {"Flow exponent": -1},
+        label="Map shows",
     )
 
     def layout(self) -> pn.viewable.Viewable:
         self._generating = self.state.task()
         self.by_layer = [
-            self.card(title, guide, height=_HEIGHT, on_click=self.generate if chart is phase_chart else None)
-            for title, _, chart, guide in _CARDS
+            self.card(
+                title,
+                guide,
+                height=_HEIGHT,
+                lazy=place >= _ABOVE_THE_FOLD,
+                on_click=self.generate if chart is phase_chart else None,
+            )
+            for place, (title, _, chart, guide) in enumerate(_CARDS)
         ]
-        self.maps = [
-            self.card(f"{title} over (γ, β)", _MAP_GUIDE, height=360, on_click=self.generate)
-            for title in ("Mean degree", "Spectra")
-        ]
-        choices = controls(
-            pmui.Select.from_param(self.param.mapped, size="small", width=280),
-            pmui.Select.from_param(self.param.shown, size="small", width=170),
+        self.nu_map, self.spectral_map = (
+            self.card(title, _MAP_GUIDE, height=380, lazy=True, on_click=self.generate)
+            for title in ("Map of ν", "Spectral map")
         )
-        return stack(grid(*self.by_layer, columns=3), choices, grid(*self.maps))
+        choices = controls(
+            pmui.Select.from_param(self.param.mapped, size="small", width=270),
+            pmui.Select.from_param(self.param.shown, size="small", width=190),
+        )
+        return stack(
+            grid(*self.by_layer, columns=3), grid(stack(), choices), grid(self.nu_map, self.spectral_map)
+        )
 
     def refresh(self) -> None:
         study = self.state.study
         for card, (_, step, chart, _) in zip(self.by_layer, _CARDS, strict=True):
-            # The maps are below the fold, so they wait for this network's own slowest numbers.
-            then = self._load_maps if card is self.by_layer[-1] else None
-            card.load(partial(_chart_of, study, step, chart), study, then=then)
-        if self.by_layer[-1].content is not None:
-            self._load_maps()
+            card.load(partial(_chart_of, study, step, chart), study)
+        for card, quantity, layer in (
+            (self.nu_map, "mean_degree", None),
+            (self.spectral_map, self.mapped, None if self.shown < 0 else self.shown),
+        ):
+            draw = partial(map_chart, quantity=quantity, layer=layer)
+            work = partial(_chart_of, study, "phase_maps", draw)
+            card.load(work, study.settings.seed, quantity, layer, preview=draw)
 
     def script(self) -> list[str]:
         steps = dict.fromkeys([*(step for _, step, _, _ in _CARDS), "phase_maps"])
@@ -158,18 +170,6 @@ class FlowView(View):
 
         state.notify(f"Generating: {title}.")
         self._generating.start(work, lambda study: state.open(study, title=title), state.notify)
-
-    def _load_maps(self) -> None:
-        study, layer = self.state.study, None if self.shown < 0 else self.shown
-        for card, quantity in zip(self.maps, ("mean_degree", self.mapped), strict=True):
-            chart = partial(map_chart, quantity=quantity, layer=layer)
-            card.load(
-                partial(_chart_of, study, "phase_maps", chart),
-                study.settings.seed,
-                quantity,
-                layer,
-                preview=chart,
-            )
 
 
 def _chart_of(study: Study, step: str, chart: Callable[[Any], Chart], progress: Progress) -> Chart:

@@ -17,7 +17,8 @@ from tests.io.test_formats import MATRICES, WRITERS, graph
 
 INTACT = [
     *SAME_NETWORK.values(),
-    *(content for content, _ in MATRICES.values()),
+    # Each MATLAB file starts a process, so those have a test of their own.
+    *(content for name, (content, _) in MATRICES.items() if not name.startswith("mat")),
     *(write(graph(nx.DiGraph)) for write in WRITERS.values()),
     zipped({"edges.csv": table(), "nodes.csv": "id,label\nAnn,A\n"}),
 ]
@@ -47,7 +48,7 @@ def test_damaged_input_raises_only_our_own_error(data):
     ("content", "cause"),
     [
         (
-            '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><graphml><graph><node id="&b;"/></graph></graphml>',
+            '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><graphml><node id="&b;"/></graphml>',
             "entities",
         ),
         ("<graphml>" + "<node id='a'><graph>" * 5000, "nesting"),
@@ -69,6 +70,14 @@ def test_damaged_input_raises_only_our_own_error(data):
 def test_refusals_name_the_cause(content, cause):
     with pytest.raises(nl.InputError, match=cause):
         read(content)
+
+
+def test_a_matlab_file_that_crashes_scipy_is_refused():
+    content = bytearray(MATRICES["mat"][0])
+    # The type of the first variable's numbers, which SciPy uses as an index without checking it.
+    content[176:180] = (30_000).to_bytes(4, "little")
+    with pytest.raises(nl.InputError, match="damaged"):
+        read(bytes(content))
 
 
 @pytest.mark.parametrize("unit", ["nodes", "links"])

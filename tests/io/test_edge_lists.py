@@ -95,6 +95,10 @@ def test_a_workbook_reads_like_text():
         ("Actor,Movie\nAnn,Up\nBob,Up\n", ["Ann", "Up", "Bob"]),
         ("1.1 1.2\n1.2 1.10\n1.10 1.1\n", ["1.1", "1.2", "1.10"]),
         ("source,target\na,b\nc,\n", ["a", "b", "c"]),
+        ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", ["(0, 0)", "(0, 1)", "(1, 1)"]),
+        ("source,target\n(a),(b)\n(b),(c)\nTotal,5\n", ["(a)", "(b)", "(c)", "Total", "5"]),
+        ('a,"The \\"B\\", too"\na,c\n', ["a", 'The "B", too', "c"]),
+        ("Ann -> Bob\nBob -> Cy\n", ["Ann", "Bob", "Cy"]),
         ("carrier,hop,stop\nXY,a,b\nXY,b,c\nZZ,c,d\nZZ,d,e\n", ["a", "b", "c", "d", "e"]),
     ],
 )
@@ -245,7 +249,7 @@ def test_the_receipt_accounts_for_every_line():
     assert [column["role"] for column in summary["columns"]] == ["source", "target", "ignored", "weight"]
     assert list(found.preview().index) == [4, 5, 6, 8]
     facts = dict(found.facts())
-    assert facts["Left out of Entropy"] == "weights and 3 nodes outside the largest component"
+    assert facts["Left out of Zoom, Flow and Replicas"] == "weights and 3 nodes outside the largest component"
     assert "'a' and 'A'" in facts["Note"]
 
 

@@ -51,10 +51,12 @@ def test_what_networkx_writes_is_read_whatever_its_name(format, kind):
 def test_gexf_in_any_namespace(namespace):
     network = read(
         f'\n<?xml version="1.0"?><gexf xmlns="{namespace}"><graph defaultedgetype="directed">'
-        '<attributes class="node"><attribute id="0" title="size" type="float"><default>9</default></attribute>'
-        '</attributes><nodes><node id="0" label="a"><attvalues><attvalue for="0" value="2"/></attvalues></node>'
+        '<attributes class="node"><attribute id="0" title="size" type="float"><default>9</default>'
+        '</attribute></attributes><nodes><node id="0" label="a">'
+        '<attvalues><attvalue for="0" value="2"/></attvalues></node>'
         '<node id="1" label="b"/><node id="2" label="c"/></nodes>'
-        '<edges><edge source="0" target="1" weight="4"/><edge source="1" target="2" type="undirected"/></edges>'
+        '<edges><edge source="0" target="1" weight="4"/>'
+        '<edge source="1" target="2" type="undirected"/></edges>'
         "</graph></gexf>"
     )
     assert weights(network) == {("a", "b"): 4, ("b", "c"): 1, ("c", "b"): 1}
@@ -88,12 +90,15 @@ def test_gml_with_repeated_links_and_labels():
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ('*Vertices 4\n1 "a b" 0.1 0.2\n2 c\n*Arcs\n1 2 3 c Blue\n*Edges\n2 3\n', {("a b", "c"): 3, ("c", "3"): 1, ("3", "c"): 1}),
+        (
+            '*Vertices 4\n1 "a b" 0.1 0.2\n2 c\n*Arcs\n1 2 3 c Blue\n*Edges\n2 3\n',
+            {("a b", "c"): 3, ("c", "3"): 1, ("3", "c"): 1},
+        ),
         ("% note\n*vertices 4\n*arcslist\n1 2 3\n", {("1", "2"): 1, ("1", "3"): 1}),
         ("*Vertices 4 1\n*Matrix\n0 2 5\n", {("1", "3"): 2, ("1", "4"): 5}),
-        ("*Vertices 4\n*Edges :1 \"likes\"\n1 2\n*Partition x\n*Vertices 4\n1\n1\n2\n2\n", {("1", "2"): 1}),
+        ('*Vertices 4\n*Edges :1 "likes"\n1 2\n*Partition x\n*Vertices 4\n1\n1\n2\n2\n', {("1", "2"): 1}),
     ],
-)  # fmt: skip
+)
 def test_pajek(content, expected):
     network = read(content)
     assert (weights(network), network.node_count) == (expected, 4)

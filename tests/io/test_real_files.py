@@ -53,7 +53,7 @@ TOTAL_WEIGHTS = {
     "gephi_LesMiserables.gexf": les_miserables,
     "gephi_asoiaf-book1-edges.csv": lambda path: pd.read_csv(path).weight.sum(),
     "gephi_complex_matrix.csv": lambda path: off_diagonal(pd.read_csv(path, sep=";", index_col=0)) / 2,
-    "gephi_matrix.xlsx": lambda path: off_diagonal(pd.read_excel(path, index_col=0)),
+    "gephi_matrix.xlsx": lambda path: off_diagonal(pd.read_excel(path, index_col=0, engine="openpyxl")),
     "gephilite_LesMiserables.gexf": les_miserables,
     "gephilite_LesMiserables.json": les_miserables,
     "graphology_miserables.graphml": les_miserables,
@@ -63,7 +63,9 @@ TOTAL_WEIGHTS = {
     ),
     "pajek_football.net": lambda path: np.loadtxt(path, skiprows=37, comments="*")[:, 2].sum(),
     "string_interactions.tsv": lambda path: pd.read_csv(path, sep="\t").combined_score.sum() / 2,
-    "witvliet_2020_8_adult.xlsx": lambda path: without_loops(pd.read_excel(path), "pre", "post", "synapses"),
+    "witvliet_2020_8_adult.xlsx": lambda path: without_loops(
+        pd.read_excel(path, engine="openpyxl"), "pre", "post", "synapses"
+    ),
 }
 
 

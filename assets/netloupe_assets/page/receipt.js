@@ -20,7 +20,7 @@ function field(label, control) {
 function questionBox(question, answer) {
   const choices = question.choices.map(([value, text]) =>
     element("button", {className: "outlined", onclick: () => answer(question.option, value)}, text))
-  return element("div", {className: "question", role: "group", ariaLabel: "Question"}, element("p", {}, question.text), ...choices)
+  return element("div", {className: `question ${question.option}`, role: "group", ariaLabel: "Question"}, element("p", {}, question.text), ...choices)
 }
 
 function readingControl({option, label, value, choices, hint}, override) {

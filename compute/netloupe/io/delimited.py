@@ -14,7 +14,7 @@ from netloupe.io.options import ReadOptions, option_name, shown
 from netloupe.io.rows import Sheet, split_text
 from netloupe.io.tables import Table, find_table
 from netloupe.io.vocabulary import plain
-from netloupe.progress import Progress
+from netloupe.progress import Progress, silent
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 14
 _LAYOUT_OF_SUFFIX = {".sif": "sif", ".adjlist": "lists"}
@@ -30,6 +30,9 @@ def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progres
         separator = "\t" if "\t" in text else " "
     if re.search(r"[ \t,]\{('.*)?\}[ \t]*$", text[:5000], re.MULTILINE):
         text = _with_plain_weights(text)
+    if re.match(r"\([^()\n]+\) \(", text):
+        # networkx writes a grid's nodes as (0, 1), without quotes.
+        text = re.sub(r"\([^()\n]+\)", r'"\g<0>"', text)
     sheet = split_text(text, separator, comments=options.comments, progress=progress)
     return replace(sheet, encoding=encoding)
 
@@ -42,12 +45,14 @@ def _with_plain_weights(text: str) -> str:
     return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}[ \t]*$", "1", text)
 
 
-def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Links:
+def read_sheet(
+    sheet: Sheet, options: ReadOptions, progress: Progress = silent, *, timed: bool = False
+) -> Links:
     table = find_table(sheet, options, expect_header=options.layout == "nodes")
     layout = options.layout or ("links" if timed else _layout(table, options))
     account = Account(layout=layout, encoding=sheet.encoding, separator=sheet.separator)
     if layout == "links":
-        links = read_edge_list(table, options, account, timed=timed)
+        links = read_edge_list(table, options, account, progress, timed=timed)
     elif layout == "nodes":
         links = nodes_only(table, options, account)
     elif layout in ("sif", "lists"):

@@ -16,6 +16,7 @@ from netloupe.io.roles import Roles, find_roles
 from netloupe.io.rows import HEAD_ROWS, as_mask, is_empty, is_number, matches, texts
 from netloupe.io.tables import Table
 from netloupe.io.values import parse_numbers, parse_times, unescaped
+from netloupe.progress import Progress
 
 ISOLATED = "# Isolated node: "
 
@@ -30,15 +31,16 @@ class Declarations:
 
 
 def declarations(table: Table) -> Declarations:
-    first = table.rows.lines[0]
-    opening = "\n".join(text for line, text in table.sheet.comments.items() if line < first).lower()
+    opening = table.opening_comments
     if konect := re.search(r"^\s*% *(sym|asym|bip)\b[ \t]*(\w*)", opening, re.MULTILINE):
         return Declarations(konect[1] == "asym", konect[1] == "bip", konect[2] == "unweighted")
     snap = re.search(r"^\s*[#%]+ *(un)?directed\b", opening, re.MULTILINE)
     return Declarations(not snap[1] if snap else None, False, False)
 
 
-def read_edge_list(table: Table, options: ReadOptions, account: Account, *, timed: bool = False) -> Links:
+def read_edge_list(
+    table: Table, options: ReadOptions, account: Account, progress: Progress, *, timed: bool
+) -> Links:
     declared = declarations(table)
     _skip_size_line(table)
     _admit_trailing_numbers(table)
@@ -48,7 +50,9 @@ def read_edge_list(table: Table, options: ReadOptions, account: Account, *, time
     role_of = {column: role for role, column in vars(roles).items()}
     account.roles = tuple(role_of.get(column, "ignored") for column in range(table.width))
     # A file that states its direction was written by a program, which spells each name one way.
-    ends, names = _ends(table, roles, exact=declared.directed is not None or roles.direction is not None)
+    ends, names = _ends(
+        table, roles, progress, exact=declared.directed is not None or roles.direction is not None
+    )
     rows = table.rows
     links = Links(
         sources=ends[:, 0],
@@ -102,17 +106,19 @@ def _admit_trailing_numbers(table: Table) -> None:
             table.samples[2] = longer.column(2)[:HEAD_ROWS].to_pylist()
 
 
-def _ends(table: Table, roles: Roles, exact: bool) -> tuple[Indices, pa.Array]:
+def _ends(table: Table, roles: Roles, progress: Progress, *, exact: bool) -> tuple[Indices, pa.Array]:
     """A row of source and target for each link, and the names. Other rows leave the table."""
     comments = table.sheet.comments.values()
     lone = [text.removeprefix(ISOLATED).strip() for text in comments if text.startswith(ISOLATED)]
     lone += _take_half_rows(table, roles)
     rows = table.rows
     positions = np.column_stack([rows.starts + roles.source, rows.starts + roles.target])
-    codes, names = number_cells(rows.cells, positions.ravel(), numeric=not lone)
-    if table.header and max(roles.source, roles.target) < len(table.header):
+    codes, names = number_cells(rows.cells, positions.ravel(), numeric=not lone, progress=progress)
+    header_is_row = table.header_line not in table.sheet.comments
+    if table.header and header_is_row and max(roles.source, roles.target) < len(table.header):
         heading = [pc.index(names, table.header[end]).as_py() for end in (roles.source, roles.target)]
         if min(heading) >= 0 and (again := (codes.reshape(-1, 2) == heading).all(axis=1)).any():
+            again[again] = [rows.row(row) == table.header for row in np.flatnonzero(again)]
             table.skip(again, "repeated header")
             codes, names = number_cells(rows.cells, positions[~again].ravel())
     if lone:
@@ -195,7 +201,15 @@ def read_lists(table: Table, account: Account, *, first_target: int) -> Links:
     sources, targets = codes[: len(positions)].reshape(-1, 2).T
     account.columns = tuple(table.names)
     account.roles = (("source", "ignored")[:first_target] + ("target",) * table.width)[: table.width]
-    return Links(sources=sources, targets=targets, names=names, lines=rows.lines[row], account=account)
+    arrows = first_target == 2 and set(table.sample(1)) <= {"->", "-->", "→"}
+    return Links(
+        sources=sources,
+        targets=targets,
+        names=names,
+        directed=arrows or None,
+        lines=rows.lines[row],
+        account=account,
+    )
 
 
 def looks_like_lists(table: Table) -> bool:

@@ -47,7 +47,7 @@ def _archive_format(members: Iterable[str]) -> str:
 
 def text_format(text: str, suffix: str) -> str:
     start = text[:20_000].lstrip()
-    if (not start and text.isspace()) or not text:
+    if not text or text.isspace():
         raise InputError("The file is empty.")
     if start.startswith("<"):
         if root := re.search(r"<(?:\w+:)?(graphml|gexf)[\s>]", start):
@@ -57,7 +57,7 @@ def text_format(text: str, suffix: str) -> str:
             raise InputError(f"The file is {kind}, so it is not a network.")
     if re.match(r'\{\s*["}]|\[\s*(\{|\[|\]\s*$)', start) or suffix in (".json", ".cyjs"):
         return "json"
-    if BANNER.match(start):
+    if BANNER.match(start) or (suffix == ".mtx" and re.search(r"(?m)^(\d+)\s+\1\s+\d+\s*$", start[:2000])):
         return "mtx"
     if re.search(r"(?im)^[ \t]*\*vertices\s+\d", start):
         return "pajek"

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from netloupe.errors import InputError
+from netloupe.errors import InputError, TooLarge
 from netloupe.io.archives import is_node_table
 from netloupe.io.delimited import text_sheet
 from netloupe.io.formats import TITLES, binary_format, text_format
@@ -32,6 +32,8 @@ def naming(source: Source) -> Iterator[None]:
         elif isinstance(source, str | os.PathLike | Upload):
             error.args = (f"{source_name(source)}: {error}",)
         raise
+    except MemoryError as error:
+        raise TooLarge(f"{source_name(source)} does not fit in memory.") from error
 
 
 def load_sheet(
@@ -97,10 +99,17 @@ def csv_bytes(frame: pd.DataFrame, *, index: bool | None = None) -> bytes:
 
 def _fields(column: pd.Series) -> list[str]:
     cells = column.astype("str").fillna("")
-    if not pd.api.types.is_numeric_dtype(column):
-        runs = cells.str.match(rf"\s*{FORMULA}") & ~cells.str.fullmatch(r"[+-]\d+(\.\d+)?([eE][+-]?\d+)?")
-        cells = cells.where(~runs, "'" + cells)
-        # Besides what CSV must quote: other programs' separators, and what would start a comment.
-        special = cells.str.contains(r'[",;|\t\r\n]|^[#%]')
-        cells = cells.where(~special, '"' + cells.str.replace('"', '""') + '"')
-    return list(cells.tolist())
+    if pd.api.types.is_numeric_dtype(column):
+        return list(cells.tolist())
+    codes, distinct = pd.factorize(cells)
+    words = inert(pd.Series(distinct))
+    # Besides what CSV must quote: other programs' separators, and what would start a comment.
+    special = words.str.contains(r'[",;|\t\r\n]|^ *[#%]')
+    words = words.where(~special, '"' + words.str.replace('"', '""') + '"')
+    return list(words.to_numpy(object)[codes].tolist())
+
+
+def inert(words: pd.Series) -> pd.Series:
+    """With an apostrophe before each that a spreadsheet would run. Plain numbers are safe as they are."""
+    runs = words.str.match(rf"\s*{FORMULA}") & ~words.str.fullmatch(r"[+-]\d+(\.\d+)?([eE][+-]?\d+)?")
+    return words.where(~runs, "'" + words)

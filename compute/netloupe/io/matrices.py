@@ -16,19 +16,17 @@ from netloupe.io.numbering import index_names
 from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
 from netloupe.io.rows import as_mask, is_fraction, is_number, matches, texts
 from netloupe.io.tables import Table
-from netloupe.io.values import MISSING, parse_numbers, unescaped
+from netloupe.io.values import MISSING, NO_TICK, TICK, parse_numbers, unescaped
 
 _NO_LINK = r"0|-+|–|—|\."
-_TICK = r"[xX✓✔]|[Tt]rue|TRUE|[Yy]es"
-_NO_TICK = r"[Ff]alse|FALSE|[Nn]o"
 
 
 def _is_entry(cell: str) -> bool:
-    return is_number(cell) or bool(re.fullmatch(MISSING, cell) or re.fullmatch(f"{_TICK}|{_NO_TICK}", cell))
+    return is_number(cell) or bool(re.fullmatch(MISSING, cell) or re.fullmatch(f"{TICK}|{NO_TICK}", cell))
 
 
 def _is_zero(cell: str) -> bool:
-    return re.fullmatch(rf"|{_NO_LINK}|{_NO_TICK}|-?[0０]([.,．][0０]*)?([eE][+-]?\d+)?", cell) is not None
+    return re.fullmatch(rf"|{_NO_LINK}|{NO_TICK}|-?[0０]([.,．][0０]*)?([eE][+-]?\d+)?", cell) is not None
 
 
 def _holds_entries(table: Table, column: int) -> bool:
@@ -93,6 +91,8 @@ def _repeats_first_column(table: Table) -> bool:
     labels = [row[0] for row in table.head[1:]]
     first = table.head[0]
     fits = len(first) - (len(table.rows) - 1) in (0, 1) and len(set(labels)) == len(labels) > 2
+    widths = {len(row) for row in table.head[1:]}
+    fits = fits and max(widths) == len(table.rows) and (table.sheet.separator != " " or len(widths) == 1)
     return fits and first[len(first) - len(table.rows) + 1 :][: len(labels)] == labels
 
 
@@ -142,9 +142,9 @@ def read_matrix(table: Table, options: ReadOptions, account: Account) -> Links:
     # A large matrix has few distinct entries, or is all numbers.
     encoded = pc.dictionary_encode(cells)
     words, entry = encoded.dictionary, encoded.indices.to_numpy()
-    present = ~matches(words, f"{_NO_LINK}|{_NO_TICK}")[entry]
+    present = ~matches(words, f"{_NO_LINK}|{NO_TICK}")[entry]
     present &= ~(matches(words, MISSING)[entry] & (row == column))
-    words = pc.if_else(matches(words, _TICK), pa.scalar("1", cells.type), words)
+    words = pc.if_else(matches(words, TICK), pa.scalar("1", cells.type), words)
     row, column, cells = row[present], column[present], words.take(entry[present])
     links = _matrix_links(row, column, (len(rows), count), row_names, column_names, options, account)
     links.lines = rows.lines[row]
@@ -259,10 +259,10 @@ def array_links(
 ) -> Links:
     """The links of a NumPy or SciPy matrix. `names` label its rows."""
     check_limit(max(matrix.shape), "nodes")
+    check_limit(matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix), "links")
     if matrix.dtype.kind == "c":
         raise InputError("The matrix holds complex numbers, which can't be weights.")
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(np.float64))
-    check_limit(entries.nnz, "links")
+    entries = sparse.coo_array(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)
     values = entries.data.astype(np.float64)
     kept = ~(np.isnan(values) & (entries.row == entries.col))
     links = _matrix_links(entries.row[kept], entries.col[kept], entries.shape, names, None, options, account)

@@ -1,8 +1,6 @@
 """Matrix Market, MATLAB and NumPy files, read by SciPy and NumPy. Nothing is unpickled."""
 
 import re
-import zlib
-from collections.abc import Iterator, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +9,7 @@ from scipy import sparse
 
 from netloupe.arrays import Array
 from netloupe.errors import InputError
-from netloupe.io import vocabulary
+from netloupe.io import matlab, vocabulary
 from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.links import Account, Links, numbered
 from netloupe.io.matrices import array_links
@@ -66,7 +64,8 @@ def _declared_size(first: str, rest: str, account: Account) -> tuple[int, int] |
         rows, columns, entries = map(int, words)
         sample = [line.split() for line in rest[:20_000].split("\n")[:-1]]
         inside = all(int(entry[0]) <= rows and int(entry[1]) <= columns for entry in sample)
-        if inside and entries == count:
+        # Some files count only one triangle of the entries that they list.
+        if inside and (entries == count or (rows == columns and entries < count)):
             check_limit(max(rows, columns), "nodes")
             return rows, columns
         if not sample or len(sample[0]) == 2 or (inside and (rows == columns or entries > count)):
@@ -78,41 +77,14 @@ def _declared_size(first: str, rest: str, account: Account) -> tuple[int, int] |
 
 
 def read_mat(data: bytes, options: ReadOptions) -> Links:
-    from scipy.io import loadmat
-
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(name, '-v7').")
     with reading_as("MATLAB file"):
-        _measure_mat(data)
-        variables = dict(_flattened(loadmat(BytesIO(data), simplify_cells=True, spmatrix=False)))
-        for value in variables.values():
-            if sparse.issparse(value) and value.format == "csc":
-                value.check_format(full_check=True)
-        return _best_matrix(variables, options, first_id=1)
-
-
-def _measure_mat(data: bytes) -> None:
-    """Each variable is compressed on its own. Add up the sizes that their first bytes declare."""
-    order: Any = "little" if data[126:128] == b"IM" else "big"
-    position, total = 128, 0
-    while data.startswith(b"MATLAB") and position + 8 <= len(data):
-        kind, size = (int.from_bytes(data[start : start + 4], order) for start in (position, position + 4))
-        position += 8
-        tag = zlib.decompressobj().decompress(data[position : position + 1024], 8) if kind == 15 else None
-        total += size if tag is None else int.from_bytes(tag[4:], order)
-        position += size
-    check_limit(total, "bytes after decompression")
-    require_memory(3 * total, task="Reading", size=total, unit="bytes")
-
-
-def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Structs, such as SuiteSparse's Problem, hold their matrix in a field."""
-    check_limit(prefix.count("."), "levels of nesting")
-    for name, value in variables.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
-        elif isinstance(value, np.ndarray) or sparse.issparse(value):
-            yield prefix + name, value
+        size = matlab.unpacked_size(data)
+        check_limit(size, "bytes after decompression")
+        require_memory(4 * size, task="Reading", size=size, unit="bytes")
+        arrays = dict(np.load(BytesIO(matlab.as_npz(data)), allow_pickle=False))
+        return _best_matrix(_with_sparse_matrices(arrays), options, first_id=1)
 
 
 def read_npz(file: Upload, options: ReadOptions) -> Links:
@@ -167,7 +139,7 @@ def _with_sparse_matrices(arrays: dict[str, Array]) -> dict[str, Any]:
         else:
             ends = parts["coords"] if "coords" in parts else (parts["row"], parts["col"])
             matrix = sparse.coo_array((parts["data"], tuple(ends)), shape)
-        variables[prefix.rstrip("_.") or "matrix"] = matrix
+        variables[prefix.rstrip("_./") or "matrix"] = matrix
     return variables
 
 

@@ -11,6 +11,7 @@ from netloupe.io.limits import check_limit
 from netloupe.io.links import Links
 from netloupe.io.options import Ambiguous, ReadOptions
 from netloupe.network import Network
+from netloupe.progress import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,7 @@ class Merged:
     repeats: int
 
 
-def merge_links(links: Links, options: ReadOptions) -> Merged:
+def merge_links(links: Links, options: ReadOptions, progress: Progress) -> Merged:
     """Build the network. `links` is left without the loops and the links that were dropped."""
     count = len(links.names)
     check_limit(len(links.sources), "links")
@@ -33,7 +34,9 @@ def merge_links(links: Links, options: ReadOptions) -> Merged:
     if loops.any():
         links.keep(~loops)
     _settle_signs(links, options.negative)
+    progress(0, "Merging links")
     matrix = _listed_matrix(links, options.repeated)
+    progress(0.5, "Finding the direction")
     transposed = matrix.T.tocsr()
     mirrored = _is_symmetric(matrix, transposed)
     both = matrix.maximum(transposed) if mirrored else matrix + transposed
@@ -122,7 +125,7 @@ def _direction(links: Links, options: ReadOptions, mirrored: bool, one_way: bool
     if options.directed is not None:
         return options.directed, "as you chose"
     if links.directed is not None:
-        return links.directed, "as the file's format or header states"
+        return links.directed, "as the file states"
     if one_way:
         return False, "as no pair is listed both ways"
     if mirrored:

@@ -63,7 +63,8 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
     links.attributes = {name: _spread(values, old, len(names)) for name, values in links.attributes.items()}
     labels = vocabulary.label_columns(table.names)
     for column, name in enumerate(distinct_names(table.names)):
-        if column != key:
+        # Netzschleuder adds the places in its own drawing as _pos.
+        if column != key and name != "_pos":
             cells = table.rows.column(column)
             values = as_text(cells) if name in labels else _typed_or_text(cells, table, options)
             links.attributes[name] = _spread(values, rows, len(names))

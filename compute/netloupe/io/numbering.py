@@ -5,6 +5,7 @@ cache-sized batches, numbering the hashes and checking the result afterwards is 
 """
 
 import unicodedata
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from netloupe.arrays import Counts, Indices
 from netloupe.io.limits import check_limit
 from netloupe.io.rows import TEXT, as_mask, texts
+from netloupe.progress import Progress, silent, within
 from netloupe.threads import map_threads
 
 _BATCH = 1 << 16
@@ -24,13 +26,16 @@ _LONGEST_HASHED = 512
 _SMALLEST_OF_LENGTH = np.array([0, 0, *(10**digits for digits in range(1, 9))], np.int32)
 
 
-def number_cells(cells: pa.Array, which: Counts, *, numeric: bool = False) -> tuple[Indices, pa.Array]:
+def number_cells(
+    cells: pa.Array, which: Counts, *, numeric: bool = False, progress: Progress = silent
+) -> tuple[Indices, pa.Array]:
     """For the cells at these positions: each one's number, and the names in order of first appearance.
 
     With `numeric`, whole numbers may come in numeric order instead, for a caller that sorts them anyway.
     """
     if len(which) > _BATCH and (
-        found := (numeric and _number_by_value(cells, which)) or _number_by_hash(cells, which)
+        found := (numeric and _number_by_value(cells, which, progress))
+        or _number_by_hash(cells, which, progress)
     ):
         codes, names = found
     else:
@@ -40,11 +45,14 @@ def number_cells(cells: pa.Array, which: Counts, *, numeric: bool = False) -> tu
     return codes, names
 
 
-def _batches(which: Counts) -> list[slice]:
-    return [slice(start, start + _BATCH) for start in range(0, len(which), _BATCH)]
+def _in_batches(work: Callable[[slice], int], count: int, progress: Progress) -> Iterator[int]:
+    batches = [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
+    for done, result in enumerate(map_threads(work, batches)):
+        yield result
+        progress(done / len(batches), "Numbering nodes")
 
 
-def _number_by_value(cells: pa.Array, which: Counts) -> tuple[Indices, pa.Array] | None:
+def _number_by_value(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
     """Small whole numbers index a table directly. None unless all are plain: 7, but not 007 or +7."""
     values = np.empty(len(which), np.int32)
 
@@ -56,7 +64,7 @@ def _number_by_value(cells: pa.Array, which: Counts) -> tuple[Indices, pa.Array]
         values[batch] = pc.cast(words, pa.int32())
         return bool((values[batch] >= _SMALLEST_OF_LENGTH[lengths]).all())
 
-    if not all(map_threads(parse, _batches(which))) or values.max() > 8 * len(values):
+    if not all(_in_batches(parse, len(which), progress)) or values.max() > 8 * len(values):
         return None
     present = np.zeros(values.max() + 1, bool)
     present[values] = True
@@ -64,7 +72,7 @@ def _number_by_value(cells: pa.Array, which: Counts) -> tuple[Indices, pa.Array]
     return position[values], pc.cast(pa.array(np.flatnonzero(present)), TEXT)
 
 
-def _number_by_hash(cells: pa.Array, which: Counts) -> tuple[Indices, pa.Array] | None:
+def _number_by_hash(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
     """None if two names share a hash."""
     offsets = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset :]
     padded = np.concatenate([np.frombuffer(cells.buffers()[2], np.uint8), np.zeros(8, np.uint8)])
@@ -81,12 +89,16 @@ def _number_by_hash(cells: pa.Array, which: Counts) -> tuple[Indices, pa.Array] 
     def agrees(batch: slice) -> bool:
         return bool(names.take(codes[batch]).equals(cells.take(which[batch])))
 
-    longest = max(map_threads(hash_batch, _batches(which)))
+    longest = max(_in_batches(hash_batch, len(which), within(progress, 0, 0.3)))
     codes = pd.factorize(hashes, size_hint=len(which) // 8)[0].astype(np.int32)
     highest = np.maximum.accumulate(codes)
     names = cells.take(which[np.concatenate([[0], np.flatnonzero(highest[1:] != highest[:-1]) + 1])])
     # Up to seven bytes and their count fit in the hash itself.
-    return (codes, names) if longest < 8 or all(map_threads(agrees, _batches(which))) else None
+    return (
+        (codes, names)
+        if longest < 8 or all(_in_batches(agrees, len(which), within(progress, 0.7, 1)))
+        else None
+    )
 
 
 def _hashes(words: NDArray[np.uint64], starts: Counts, lengths: Counts) -> NDArray[np.uint64]:

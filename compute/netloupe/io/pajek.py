@@ -1,6 +1,7 @@
 """Pajek networks: arcs, edges, lists and matrices, with one mode or two."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +20,8 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
     marks = list(re.finditer(r"(?m)^[ \t]*\*(\w+)([^\n]*)", text))
     sections = [
         (mark[1].lower(), mark[2].split(), mark.end(), following.start() if following else len(text))
-        for mark, following in zip(marks, [*marks[1:], None], strict=True)
+        for mark, following in pairwise([*marks, None])
+        if mark
     ]
     kinds = [section[0] for section in sections]
     if "vertices" not in kinds:

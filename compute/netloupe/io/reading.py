@@ -105,9 +105,7 @@ def _read(source: Source, options: ReadOptions, progress: Progress, timed: bool)
     with naming(source):
         named_by = choose_names(links, options.names)
         _preview_links(links)
-        progress(0.8, "Merging links")
-        merged = merge_links(links, options)
-    progress(1, "Read")
+        merged = merge_links(links, options, within(progress, 0.8, 1))
     receipt = Receipt(
         file=source_name(source),
         account=links.account,
@@ -145,8 +143,7 @@ def _text_links(
 ) -> Links:
     if format == "table":
         sheet = text_sheet(text, encoding, options, within(progress, 0, 0.6))
-        progress(0.6, "Numbering nodes")
-        return read_sheet(sheet, options, timed=timed)
+        return read_sheet(sheet, options, within(progress, 0.6, 1), timed=timed)
     if format == "pajek":
         return read_pajek(text, options, progress)
     if format == "mtx":

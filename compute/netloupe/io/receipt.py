@@ -67,7 +67,7 @@ class Receipt(Result):
         simple = ["direction"] * counts["directed"] + ["weights"] * counts["weighted"]
         return {
             "Zoom, Flow and Replicas": listed(simple + rest) or "nothing",
-            "Entropy": listed(simple + rest) or "nothing",
+            "Entropy": listed(simple) or "nothing",
             "Markov": "nothing",
         }
 

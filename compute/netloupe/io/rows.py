@@ -10,6 +10,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -228,12 +229,14 @@ def _record(lines: Sequence[str], position: int, separator: str) -> tuple[list[s
     if '"' not in line:
         return split_line(line, separator), 1
     if separator != " ":
-        following = (lines[index] + "\n" for index in range(position, len(lines)))
-        reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            return next(reader), reader.line_num
-        except csv.Error:
-            pass
+        # Netzschleuder puts a backslash before a quote, where CSV doubles it.
+        for escape in (None, "\\") if '\\"' in line else (None,):
+            following = (lines[index] + "\n" for index in range(position, len(lines)))
+            reader = csv.reader(
+                following, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+            )
+            with suppress(csv.Error, ValueError):
+                return next(reader), reader.line_num
     if line.count('"') % 2:
         opened = [cell for cell in split_line(line, separator) if cell.startswith('"')]
         if any(cell.count('"') % 2 for cell in opened):

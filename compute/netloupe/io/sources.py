@@ -88,10 +88,11 @@ def _drained(stream: IO[bytes]) -> bytes:
 
 def _decompressed(data: bytes, opener: Callable[[BytesIO], BufferedIOBase], progress: Progress) -> bytes:
     """Large content is measured before it is kept, so that a bomb is refused in little memory."""
-    packed, pieces, size = BytesIO(data), [], 0
+    packed, pieces, size, lines = BytesIO(data), [], 0, 0
     stream = opener(packed)
     while piece := stream.read(1 << 22):
-        size += len(piece)
+        size, lines = size + len(piece), lines + piece.count(b"\n")
+        check_limit(lines, "lines")
         check_limit(size, "bytes after decompression")
         progress(packed.tell() / len(data), "Decompressing")
         if size <= _KEPT_UNMEASURED:

@@ -14,7 +14,7 @@ from netloupe.errors import InputError
 from netloupe.io import vocabulary
 from netloupe.io.options import ReadOptions, listed, option_name, shown
 from netloupe.io.rows import Rows, Sheet, as_mask, is_number, split_line, texts
-from netloupe.io.values import MISSING
+from netloupe.io.values import MISSING, NO_TICK, TICK
 
 _LONGEST_PREAMBLE = 30
 
@@ -83,6 +83,16 @@ class Table:
         numbers = [is_number(cell) for cell in cells if not re.fullmatch(MISSING, cell)]
         return bool(numbers) and sum(numbers) > 0.6 * len(numbers)
 
+    @cached_property
+    def opening_comments(self) -> str:
+        first = self.sheet.rows.lines[0] if len(self.sheet.rows) else 0
+        return "\n".join(text for line, text in self.sheet.comments.items() if line < first).lower()
+
+    @property
+    def opens_with_direction(self) -> bool:
+        """SNAP's and KONECT's files do, and have nothing but comments above their links."""
+        return re.search(r"(?m)^\s*[#%]+ *((un)?directed|a?sym|bip)\b", self.opening_comments) is not None
+
     def position(self, wanted: str | int, option: str) -> int:
         return column_position(self.names, wanted, option)
 
@@ -130,7 +140,7 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
     table = Table(sheet, sheet.rows)
     if options.first_line:
         table.skip(table.rows.lines < options.first_line, "above the table")
-    elif options.layout not in ("lists", "sif"):
+    elif options.layout not in ("lists", "sif") and not table.opens_with_direction:
         table.skip(list(range(_preamble_length(table))), "above the table")
     if not len(table.rows):
         raise InputError("The file has no rows of data, only comments or empty lines.")
@@ -138,7 +148,7 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         table.replace_rows(table.rows.without_first_column())
     if options.header is not False:
         _find_header(table, options, expect_header)
-    if table.header and len(table.rows) and _is_units_row(table):
+    if table.header and len(table.rows) and not table.opens_with_direction and _is_units_row(table):
         table.skip([0], "units")
     _skip_footer(table)
     if table.header and len(table.rows) and _has_unnamed_row_names(table, table.header):
@@ -206,9 +216,12 @@ def _find_header(table: Table, options: ReadOptions, expect_header: bool) -> Non
     first = table.head[0]
     if options.layout in ("lists", "sif") and not options.header:
         return
-    if _is_header(table):
+    found = _commented_header(table)
+    # Under a comment that names the ends, only a row that names them too, and is no link, is a header.
+    settled = found and vocabulary.named_ends(found[1]) and not _is_second_header(table)
+    if not settled and _is_header(table):
         table.take_header()
-    elif found := _commented_header(table):
+    elif found:
         table.header_line, table.header = found
     elif options.header or (expect_header and _could_be_names(table)):
         table.take_header()
@@ -217,6 +230,15 @@ def _find_header(table: Table, options: ReadOptions, expect_header: bool) -> Non
             f"Line {table.rows.lines[0]} was read as a link, though {shown(first[0])} and {shown(first[1])} "
             "appear nowhere else. If it is the header, say so with the header option."
         )
+
+
+def _is_second_header(table: Table) -> bool:
+    first = table.head[0]
+    return (
+        bool(vocabulary.named_ends(first))
+        and not any(map(is_number, first))
+        and not table.opens_with_direction
+    )
 
 
 def _could_be_names(table: Table) -> bool:
@@ -232,6 +254,9 @@ def _is_header(table: Table) -> bool:
         return True
     if not first[0] and len(first) > 2:
         return all(row[0] for row in below[1:]) or not any(map(is_number, first))
+    ticks = [all(re.fullmatch(f"|{TICK}|{NO_TICK}", cell) for cell in row[1:]) for row in table.head]
+    if len(first) > 2 and below and not ticks[0] and all(ticks[1:]) and max(map(len, below)) > 2:
+        return True
     words = [cell and not is_number(cell) and not re.fullmatch(MISSING, cell) for cell in first]
     over_numbers = [column for column, word in enumerate(words) if word and table.holds_numbers(column, 1)]
     if not any(map(is_number, first[:2])) and any(column > 1 for column in over_numbers):
@@ -304,8 +329,9 @@ def _is_units_row(table: Table) -> bool:
     filled = [cell for cell in row if cell]
     if len(table.head) < 2 or any(map(is_number, filled)):
         return False
-    if all(re.fullmatch(r"[(\[].*[)\]]|:?-+:?", cell) for cell in filled):
-        return True
+    bracketed = r"[(\[].*[)\]]|:?-{3,}:?"
+    if all(re.fullmatch(bracketed, cell) for cell in filled):
+        return not any(re.fullmatch(bracketed, cell) for later in table.head[1:] for cell in later[:2])
     numeric = [column for column in range(len(row)) if table.holds_numbers(column, bool(row[column]))]
     numeric = [column for column in numeric if row[column]]
     in_words = set(filled) == {"-"} or any(not re.fullmatch(MISSING, row[column]) for column in numeric)
@@ -320,6 +346,8 @@ def _skip_footer(table: Table) -> None:
         row = table.rows.row(position)
         total = vocabulary.is_total(row[0])
         total = total and all(not cell or is_number(cell) for cell in row[1:]) and table.header is not None
+        if total and (ends := vocabulary.named_ends(table.header or ())):
+            total = not all(end < len(row) and row[end] for end in ends)
         lone = len(row) == 1 and table.width > 1
         remark = lone and (row[0].startswith(("```", "* ")) or ": " in row[0])
         after_gap = lone and " " in row[0] and lines[position] - lines[position - 1] > 1

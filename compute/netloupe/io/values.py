@@ -15,6 +15,8 @@ from netloupe.io.options import Ambiguous, shown
 from netloupe.io.rows import is_empty, matches
 
 MISSING = r"(?i)|na|n/a|n\.a\.|nan|null|none|-+|–|—|\?|\.|#[a-z/0]+[!?]?"
+TICK = r"[xX✓✔]|[Tt]rue|TRUE|[Yy]es"
+NO_TICK = r"[Ff]alse|FALSE|[Nn]o"
 # Spreadsheets run a cell that starts with = + - or @, so exports put an apostrophe before it.
 FORMULA = r"'*[=+\-@\t\r]"
 

@@ -14,7 +14,7 @@ import pandas as pd
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io.edge_lists import ISOLATED
-from netloupe.io.frames import csv_bytes
+from netloupe.io.frames import csv_bytes, inert
 from netloupe.io.options import listed, shown
 from netloupe.io.xml_graphs import CREATOR
 from netloupe.network import Network, NetworkLike, as_network
@@ -132,9 +132,11 @@ def _edge_list(network: Network, separator: str | None) -> bytes:
     names = _names_for_rows(network)
     if broken := [name for name in names if "\n" in name or "\r" in name]:
         raise InputError(f"The name {shown(broken[0])} spans lines, which a plain edge list can't hold.")
+    # Spreadsheets open .tsv files. Elsewhere, only names that look escaped already need the apostrophe.
+    safe = inert(pd.Series(names, dtype="str")).tolist()
+    escaped = [new if separator or old.startswith("'") else old for old, new in zip(names, safe, strict=True)]
     separator = separator or ("\t" if any(re.search(r"\s", name) for name in names) else " ")
-    special = re.compile(r"""^[#%'"{<\[*]|[",;|\t]|\}$""")
-    escaped = ["'" + name if re.match(r"'+[=+\-@]", name) else name for name in names]
+    special = re.compile(r"""^[#%'"{<\[*(]|[",;|\t]|\}$""")
     fields = np.array(
         ['"' + name.replace('"', '""') + '"' if special.search(name) else name for name in escaped], object
     )

@@ -21,7 +21,7 @@ from netloupe_explorer.state import State
 from netloupe_explorer.views.base import stack
 from netloupe_explorer.views.component import script
 from netloupe_explorer.views.loader_drop import Receiver
-from netloupe_explorer.views.receipt import overridden, readings, receipt_view
+from netloupe_explorer.views.receipt import in_page_words, overridden, readings, receipt_view
 
 Value = TypeVar("Value")
 
@@ -61,10 +61,10 @@ class SourcePanel(Receiver):
 
     _esm = script("upload.js", "receipt.js", "loader.js")
 
-    def __init__(self, state: State, open_table: Callable[[], None]) -> None:
+    def __init__(self, state: State, open_table: Callable[[], None], served: Receipt | None) -> None:
         samples = [[slug, about.title, about.description] for slug, about in io.SAMPLES.items()]
         super().__init__(samples=samples, sizing_mode="stretch_width", margin=(4, 10, 6, 10))
-        self._state, self._open_table = state, open_table
+        self._state, self._open_table, self._served = state, open_table, served
         self._loading, self._describing = state.task(), state.task()
         self._shown: Network | None = None
         self._opened: tuple[Dropped, Receipt] | None = None
@@ -123,7 +123,7 @@ class SourcePanel(Receiver):
         self._loading.start(work, finish, self._fail, report)
 
     def _fail(self, problem: str = "", question: dict[str, Any] | None = None) -> None:
-        self.param.update(work=None, problem=problem, question=question)
+        self.param.update(work=None, problem=in_page_words(problem), question=question)
         if pending := self._pending:
             known = self._opened[1] if self._opened and self._opened[0].file is pending.file else None
             self.param.update(refused=known is None, readings=readings(known, pending.options))
@@ -147,8 +147,9 @@ class SourcePanel(Receiver):
             self._opened, self.receipt = None, None
             about = io.SAMPLES.get(state.sample or "")
             notes = [about.description, f"Source: {about.credit}."] if about else []
+            served = self._served if self._served and self._served.network is network else None
             self._describing.start(
-                lambda _: receipt_view(describe(network, notes)),
+                lambda _: receipt_view(served or describe(network, notes)),
                 lambda view: self.param.update(receipt=view),
                 state.notify,
             )
@@ -219,7 +220,7 @@ class SourcePanel(Receiver):
         if study := self._state.study:
             self._start(
                 f"Reading {file.name}",
-                lambda _: io.read_coordinates(file, study.network),
+                lambda _: io.read_coordinates(file, study.geometric_network(), beta=study.settings.beta),
                 lambda coordinates: self._state.configure(coordinates=coordinates),
             )
 
@@ -254,11 +255,12 @@ class SourcePanel(Receiver):
 class Loader(pn.viewable.Viewer):
     """The source panel, and the dialog that makes a network from a table of properties."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, served: Receipt | None = None) -> None:
+        """`served` is the receipt of the file that the server was started with."""
         super().__init__()
         self._state = state
         self._dialog: pmui.Dialog | None = None
-        self._layout = stack(SourcePanel(state, self._open_table))
+        self._layout = stack(SourcePanel(state, self._open_table, served))
         state.param.watch(self._close_table, "study")
 
     def __panel__(self) -> pn.viewable.Viewable:
@@ -276,6 +278,10 @@ class Loader(pn.viewable.Viewer):
                 width_option="md",
                 sizing_mode="stretch_width",
                 margin=0,
+                sx={
+                    "& .MuiIconButton-root": {"color": "inherit"},
+                    "& .MuiPaper-root": {"backgroundImage": "none"},
+                },
             )
             self._layout.append(self._dialog)
         self._dialog.open = True

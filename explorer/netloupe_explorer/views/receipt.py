@@ -1,5 +1,6 @@
 """The receipt and its overrides, as the plain values that the page shows."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -69,6 +70,7 @@ def overridden(options: Mapping[str, Any], option: str, value: str) -> dict[str,
 def readings(receipt: Receipt | None, options: Mapping[str, Any]) -> list[dict[str, Any]]:
     """A control for each reading that applies. Without a receipt, the file was refused: any may help."""
     found = _found_choices(receipt) if receipt else {}
+    taken = _taken(receipt) if receipt else {}
     controls = []
     for option, (label, fixed) in _READINGS.items():
         choices = found.get(option, fixed)
@@ -76,14 +78,41 @@ def readings(receipt: Receipt | None, options: Mapping[str, Any]) -> list[dict[s
             continue
         chosen = options.get(option, "")
         value = ("yes" if chosen else "no") if isinstance(chosen, bool) else str(chosen)
-        control: dict[str, Any] = {"option": option, "label": label, "value": value, "hint": "automatic"}
+        hint = f"auto: {taken[option]}" if taken.get(option) and option not in options else "automatic"
+        control: dict[str, Any] = {"option": option, "label": label, "value": value, "hint": hint}
         if choices is not None:
-            default = {"": _DEFAULTS.get(option, "automatic")}
+            default = {"": _DEFAULTS.get(option, control["hint"])}
             control["choices"] = [
                 list(choice) for choice in ({**default, value: value} | default | dict(choices)).items()
             ]
         controls.append(control)
     return controls
+
+
+def _taken(receipt: Receipt) -> dict[str, object]:
+    """What the reader chose by itself."""
+    account = receipt.account
+    column = dict(zip(account.roles, account.columns, strict=True))
+    return {
+        "source_column": column.get("source"),
+        "target_column": column.get("target"),
+        "weight": column.get("weight", None if account.weight else "none"),
+        "directed": "directed" if receipt.network.directed else "undirected",
+        "names": receipt.named_by,
+        "part": account.part,
+        "layout": LAYOUTS.get(account.layout or ""),
+        "header": "yes" if account.header_line else "no",
+        "separator": {mark: name for name, mark in SEPARATORS.items()}.get(account.separator or ""),
+        "encoding": account.encoding,
+    }
+
+
+def in_page_words(message: str) -> str:
+    """Name options as the page labels them, not as the command line does."""
+    labels = {option: f"“{label}” in the reading options" for option, (label, _) in _READINGS.items()}
+    labels["node_table"] = "“Node table”"
+    message = re.sub(r"the option (\w+) \(--[\w-]+\)", lambda found: labels.get(found[1], found[0]), message)
+    return message.replace(" in the reading options and “", " and “")
 
 
 def _applies(option: str, receipt: Receipt) -> bool:

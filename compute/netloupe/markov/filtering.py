@@ -10,19 +10,24 @@ from functools import partial
 
 import numpy as np
 
-from netloupe.arrays import Floats
+from netloupe.arrays import Array, Floats
 from netloupe.markov.krylov import MESSAGE
 from netloupe.markov.recurrence import Recurrence
 from netloupe.memory import require_memory
 from netloupe.progress import Progress
 from netloupe.seeds import random_stream
 
+Precision = type[np.float32] | type[np.float64]
+
 MOST_STEPS = 20_000
 MOST_DEGREE = 300
 # As natural logarithms: how far the filter may favour one direction before the others lose accuracy, and
 # how much it must at least favour the last wanted one.
-MOST_GROWTH = 14.0
+MOST_GROWTH: dict[Precision, float] = {np.float32: 10.0, np.float64: 14.0}
 LEAST_GROWTH = 3.0
+SINGLE_TOLERANCE = 1e-5
+# Residuals that stall within this many powers of e of the tolerance are blamed on single precision.
+NEAR_ROUNDING = 3.0
 
 
 def filtered_eigenpairs(
@@ -33,26 +38,28 @@ def filtered_eigenpairs(
     `equilibrium` is the unit eigenvector of the eigenvalue 0.
     """
     size = len(equilibrium)
-    width = -(-(count + max(3, count // 2)) // 8) * 8
+    width = _whole_vectors(count + max(3, count // 2))
     require_memory(48.0 * size * width, task=MESSAGE, size=size, unit="nodes")
     settled_values, settled = np.zeros(1), equilibrium[:, None]
     block = random_stream(0, "filter").random((size, width)) - 0.5
-    steps, degree, done = 0, 4, 0.0
+    steps, degree, done, shortfall = 0, 6, 0.0, np.inf
+    # Half the bytes is twice the speed. Only the filter is rounded; residuals are always measured in full.
+    single = tolerance >= SINGLE_TOLERANCE
     while steps < MOST_STEPS:
         pause = partial(progress, done, MESSAGE)
         values, block, residuals = _ritz_pairs(operator, _without(block, settled), pause)
         wanted = count - len(settled_values)
         ready = int(np.logical_and.accumulate(residuals[:wanted] <= tolerance).sum())
-        settled_values, settled = (
-            np.r_[settled_values, values[:ready]],
-            np.hstack([settled, block[:, :ready]]),
-        )
+        settled_values = np.r_[settled_values, values[:ready]]
+        settled = np.hstack([settled, block[:, :ready]])
         if ready == wanted:
             break
-        shortfall = float(np.log(residuals[ready:wanted].max() / tolerance))
+        before, shortfall = shortfall, float(np.log(residuals[ready:wanted].max() / tolerance))
+        single = single and not before - 0.1 < shortfall < NEAR_ROUNDING
         done = max(done, 1 + shortfall / np.log(tolerance))
-        degree, edge = _plan(values[ready], values[wanted - 1], values[-1], shortfall, 3 * degree)
-        block = _filtered(operator, np.ascontiguousarray(block[:, ready:]), settled, degree, edge, pause)
+        precision = np.float32 if single else np.float64
+        degree, edge = _plan(values[ready:wanted], values[-1], shortfall, 3 * degree, MOST_GROWTH[precision])
+        block = _filtered(operator, block[:, ready:], settled, degree, edge, precision, pause)
         steps += degree
     return settled_values, settled
 
@@ -62,34 +69,47 @@ def _growth(value: float, edge: float) -> float:
     return float(np.arccosh(1 + 2 * max(value - edge, 1e-14) / (2 + edge)))
 
 
-def _plan(first: float, last_wanted: float, last: float, shortfall: float, limit: int) -> tuple[int, float]:
+def _plan(wanted: Floats, last: float, shortfall: float, limit: int, most_growth: float) -> tuple[int, float]:
     """The next filter's degree, and the edge below which it damps."""
     degree = min(limit, MOST_DEGREE)
     # An eigenvalue with more copies than the block holds would sit on the edge, and gain nothing.
-    margin = (2 + last_wanted) * (LEAST_GROWTH / degree) ** 2 / 4
-    edge = min(last, last_wanted - margin)
-    enough = (shortfall + 2) / _growth(last_wanted, edge)
-    return max(2, int(min(degree, enough + 1, MOST_GROWTH / _growth(first, edge)))), edge
+    margin = (2 + wanted[-1]) * (LEAST_GROWTH / degree) ** 2 / 4
+    edge = min(last, wanted[-1] - margin)
+    enough = (shortfall + 2) / _growth(wanted[-1], edge)
+    return max(2, int(min(degree, enough + 1, most_growth / _growth(wanted[0], edge)))), edge
 
 
 def _filtered(
-    operator: Recurrence, block: Floats, settled: Floats, degree: int, edge: float, pause: Callable[[], None]
+    operator: Recurrence,
+    vectors: Floats,
+    settled: Floats,
+    degree: int,
+    edge: float,
+    precision: Precision,
+    pause: Callable[[], None],
 ) -> Floats:
     centre, radius = (edge - 2) / 2, (edge + 2) / 2
     # Rounding brings the settled vectors back, and they grow fastest.
-    purge_every = max(1, int(MOST_GROWTH / _growth(0, edge)))
-    previous = np.zeros_like(block)
+    purge_every = max(1, int(MOST_GROWTH[precision] / _growth(0, edge)))
+    size, count = vectors.shape
+    block, previous = np.zeros((2, size, _whole_vectors(count)), precision)
+    block[:, :count], unwanted = vectors, settled.astype(precision, copy=False)
     for order in range(1, degree + 1):
         pause()
         gain = (1 if order == 1 else 2) / radius
         operator.step(block, previous, gain, -gain * centre, -1.0)
         block, previous = previous, block
         if order % purge_every == 0 and order < degree:
-            block, previous = _without(block, settled), _without(previous, settled)
-    return block
+            block, previous = _without(block, unwanted), _without(previous, unwanted)
+    return block[:, :count].astype(np.float64)
 
 
-def _without(block: Floats, settled: Floats) -> Floats:
+def _whole_vectors(columns: int) -> int:
+    """The processor adds eight columns as quickly as one."""
+    return -(-columns // 8) * 8
+
+
+def _without(block: Array, settled: Array) -> Array:
     block -= settled @ (settled.T @ block)
     return block
 

@@ -65,9 +65,11 @@ def _tree_search(scores: Floats, weights: Floats, neighbours: int) -> Search:
     points = np.nan_to_num(scores) * np.sqrt(weights)
     axes = np.linalg.eigh(points.T @ points)[1][:, -SEARCH_DIMENSIONS:]
     tree = KDTree(points @ axes)
+    # The tree takes a gap for the column's mean, which misplaces rows, so gaps call for more candidates.
+    tried = min((4 if np.isnan(scores).any() else 2) * neighbours + 1, len(scores))
 
     def candidates_of(rows: Array) -> tuple[Array, Floats]:
-        candidates = tree.query(tree.data[rows], min(2 * neighbours + 1, len(scores)), eps=2)[1]
+        candidates = tree.query(tree.data[rows], tried, eps=2)[1]
         differences = scores[rows, None] - scores[candidates]
         shared = ~np.isnan(differences) @ weights
         return candidates, _scaled_up(np.nan_to_num(differences) ** 2 @ weights, shared, weights)

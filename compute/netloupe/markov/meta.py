@@ -17,7 +17,8 @@ from netloupe.result import Result
 from netloupe.structure.families import MIN_NODES, generate_family
 
 FAMILIES = ("tree", "ring", "star", "clique", "clustered", "scale-free", "random")
-WITH_MEAN_DEGREE = ("clustered", "scale-free", "random")
+# The families that have a mean degree, and the least at which each deserves its name.
+LEAST_MEAN_DEGREE = {"clustered": 4, "scale-free": 2, "random": 2}
 MOST_REFERENCE_NODES = 512
 MOST_NETWORKS = 2_000
 YOURS = "yours"
@@ -146,8 +147,9 @@ def _landmarks(
 def _matching_references(network: Network) -> list[Reference]:
     """Size and mean degree go to the nearest step of a ladder, so that similar networks share references."""
     nodes = int(np.clip(_on_ladder(network.node_count, 2), MIN_NODES, MOST_REFERENCE_NODES))
-    mean_degree = int(np.clip(_on_ladder(max(network.mean_degree, 2), 3), 2, nodes // 2))
-    return [Reference(family, nodes, mean_degree * (family in WITH_MEAN_DEGREE)) for family in FAMILIES]
+    mean_degree = min(_on_ladder(max(network.mean_degree, 1), 3), nodes // 2)
+    degrees = {family: max(least, mean_degree) for family, least in LEAST_MEAN_DEGREE.items()}
+    return [Reference(family, nodes, degrees.get(family, 0)) for family in FAMILIES]
 
 
 def _on_ladder(value: float, steps_per_doubling: int) -> int:

@@ -1,44 +1,61 @@
 """One step of a three-term recurrence on a block of vectors, the inner loop of every series here."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from scipy import sparse
 
-from netloupe.arrays import Floats, Indices, frozen
+from netloupe.arrays import Array, Floats, Indices, frozen
 from netloupe.kernels import kernel
 from netloupe.threads import map_threads, thread_count
 
 DENSE_SHARE = 0.15
 THREADED_ENTRIES = 500_000
+LINKS_AHEAD = 16
 
 
 class Recurrence:
-    """Steps with the matrix A = `matrix` + `left` `right`ᵀ. `threaded` shares large steps among cores."""
+    """Steps with the matrix A = `matrix` + `left` `right`ᵀ. `threaded` shares large steps among cores.
+
+    Blocks hold a vector in each column, in single or double precision.
+    """
 
     def __init__(
         self, matrix: sparse.csr_array, left: Floats, right: Floats, *, threaded: bool = False
     ) -> None:
         size = matrix.shape[0]
-        self.matrix, self.left, self.right = matrix, frozen(left, np.float64), right
+        self._left, self._right = frozen(left, np.float64), right
         self._has_rank_one = bool(right.any())
         self._dense = matrix.toarray() if size > 100 and matrix.nnz > DENSE_SHARE * size**2 else None
-        self._rows = frozen(matrix.indptr, np.int32), frozen(matrix.indices, np.int32)
-        self._values = frozen(matrix.data, np.float64)
+        # The kernels look ahead, also from the last link.
+        padded = np.pad(matrix.indices, (0, LINKS_AHEAD))
+        self._rows = (
+            frozen(matrix.indptr, np.int32),
+            frozen(padded, np.int32),
+            frozen(matrix.data, np.float64),
+        )
         parts = thread_count() if threaded and matrix.nnz > THREADED_ENTRIES else 1
         bounds = np.searchsorted(matrix.indptr, np.arange(parts) * matrix.nnz / parts).tolist()
         self._parts = list(pairwise([*bounds, size]))
 
-    def step(self, current: Floats, other: Floats, gain: float, keep: float = 0.0, back: float = 0.0) -> None:
+    def step(self, current: Array, other: Array, gain: float, keep: float = 0.0, back: float = 0.0) -> None:
         """`other` becomes gain·A·current + keep·current + back·other."""
-        shared = self.right @ current if self._has_rank_one else np.zeros(current.shape[1])
+        shared = np.zeros(current.shape[1], current.dtype)
+        if self._has_rank_one:
+            shared = self._right.astype(current.dtype, copy=False) @ current
         if self._dense is not None:
-            product = self._dense @ current + np.outer(self.left, shared)
+            product = self._dense @ current + np.outer(self._left, shared)
             other[:] = gain * product + keep * current + back * other
             return
+        factors = np.array([gain, keep, back], current.dtype)
 
         def rows(part: tuple[int, int]) -> None:
-            _step(*self._rows, self._values, self.left, shared, current, other, *part, gain, keep, back)
+            _step(*self._rows, self._left, shared, current, other, *part, factors)
 
         if len(self._parts) == 1:
             rows(self._parts[0])
@@ -46,11 +63,9 @@ class Recurrence:
             list(map_threads(rows, self._parts))
 
     def sweep(self, rates: Floats, step: float, right: Floats, solution: Floats) -> float:
-        """One Gauss-Seidel sweep for (I − step·A) solution = right, where A is a generator with these `rates`
-        and no rank-one term. The result bounds the sum of any column's absolute errors."""
-        return float(
-            _sweep(*self._rows, self._values, frozen(rates, np.float64), step, right, solution).max()
-        )
+        """One Gauss-Seidel sweep for (I − step·A) solution = right; A is a sparse generator with these
+        `rates`. The result bounds the sum of any column's absolute errors."""
+        return float(_sweep(*self._rows, frozen(rates, np.float64), step, right, solution).max())
 
     def times(self, block: Floats) -> Floats:
         product = np.zeros_like(block)
@@ -64,20 +79,19 @@ def _step(
     indices: Indices,
     values: Floats,
     left: Floats,
-    shared: Floats,
-    current: Floats,
-    other: Floats,
+    shared: Array,
+    current: Array,
+    other: Array,
     first: int,
     last: int,
-    gain: float,
-    keep: float,
-    back: float,
+    factors: Array,
 ) -> None:
+    gain, keep, back = factors[0], factors[1], factors[2]
     for node in range(first, last):
-        share, row = gain * left[node], other[node]
+        share, row, own = other.dtype.type(gain * left[node]), other[node], current[node]
         for column in range(len(row)):
-            row[column] = back * row[column] + keep * current[node, column] + share * shared[column]
-        _add_neighbours(indptr, indices, values, node, gain, current, row)
+            row[column] = back * row[column] + keep * own[column] + share * shared[column]
+        _add_neighbours(indices, values, indptr[node], indptr[node + 1], gain, current, row)
 
 
 @kernel
@@ -95,7 +109,7 @@ def _sweep(
     for node in range(len(rates)):
         for column in range(width):
             residual[column] = right[node, column] - solution[node, column]
-        _add_neighbours(indptr, indices, values, node, step, solution, residual)
+        _add_neighbours(indices, values, indptr[node], indptr[node + 1], step, solution, residual)
         staying = 1 / (1 + step * rates[node])
         for column in range(width):
             solution[node, column] += staying * residual[column]
@@ -104,33 +118,68 @@ def _sweep(
 
 
 @kernel
-def _add_neighbours(
-    indptr: Indices, indices: Indices, values: Floats, node: int, gain: float, block: Floats, row: Floats
-) -> None:
-    # Positions are unsigned, which spares a test for negative ones at every access.
-    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    link, end = np.uint64(indptr[node]), np.uint64(indptr[node + 1])
-    # Four links at a time, so that the row is loaded and stored less often.
-    while link + four <= end:
-        a, b = np.uint32(indices[link]), np.uint32(indices[link + one])
-        c, d = np.uint32(indices[link + two]), np.uint32(indices[link + three])
-        wa, wb = gain * values[link], gain * values[link + one]
-        wc, wd = gain * values[link + two], gain * values[link + three]
-        for column in range(len(row)):
-            row[column] += (wa * block[a, column] + wb * block[b, column]) + (
-                wc * block[c, column] + wd * block[d, column]
-            )
-        link += four
-    while link < end:
-        a, wa = np.uint32(indices[link]), gain * values[link]
-        for column in range(len(row)):
-            row[column] += wa * block[a, column]
-        link += one
-
-
-@kernel
 def add_multiple(total: Floats, weight: float, term: Floats) -> None:
     """`total += weight * term`, without a temporary copy."""
     flat_total, flat_term = total.ravel(), term.ravel()
     for entry in range(len(flat_total)):
         flat_total[entry] += weight * flat_term[entry]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_neighbours(
+    _: Any, indices: Any, values: Any, start: Any, stop: Any, gain: Any, block: Any, row: Any
+) -> Any:
+    """row += gain · Σ values[link] · block[indices[link]], over the links from `start` to `stop`.
+
+    On a large network this waits on memory. It is written for LLVM because numba can neither fetch rows
+    ahead nor keep the sums in vector registers, which together make it about twice as fast.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        neighbours, weights, rows, out = (
+            context.make_array(signature.args[place])(context, builder, arguments[place])
+            for place in (0, 1, 5, 6)
+        )
+        number, whole, flag = context.get_value_type(block.dtype), cgutils.intp_t, cgutils.int32_t
+        width, column = builder.extract_value(rows.shape, 1), whole(0)
+        hint = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        prefetch = cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0")
+
+        def entry(link: Any, column: Any) -> Any:
+            neighbour = builder.zext(builder.load(builder.gep(neighbours.data, [link])), whole)
+            return builder.gep(rows.data, [builder.add(builder.mul(neighbour, width), column)])
+
+        def add_to(total: Any, factor: Any, vector: Any) -> None:
+            kind = vector.type
+            first = builder.insert_element(kind(None), factor, flag(0))
+            spread = builder.shuffle_vector(first, first, ir.VectorType(flag, kind.count)(None))
+            total = builder.bitcast(total, kind.as_pointer())
+            builder.store(
+                builder.fadd(builder.load(total, align=4), builder.fmul(spread, vector)), total, align=4
+            )
+
+        # As many columns as possible go 32 at a time, the rest in smaller groups.
+        for lanes in (32, 16, 8, 1):
+            kind = ir.VectorType(number, lanes)
+            groups = builder.udiv(builder.sub(width, column), whole(lanes))
+            total = cgutils.alloca_once(builder, kind)
+            with cgutils.for_range(builder, groups) as group:
+                here = builder.add(column, builder.mul(group.index, whole(lanes)))
+                builder.store(kind(None), total)
+                with cgutils.for_range(builder, arguments[3], start=arguments[2]) as link:
+                    ahead = builder.bitcast(
+                        entry(builder.add(link.index, whole(LINKS_AHEAD)), here), cgutils.voidptr_t
+                    )
+                    for offset in range(0, lanes * block.dtype.bitwidth // 8 + 1, 64):
+                        builder.call(
+                            prefetch, [builder.gep(ahead, [whole(offset)]), flag(0), flag(3), flag(1)]
+                        )
+                    weight = builder.load(builder.gep(weights.data, [link.index]))
+                    vector = builder.load(
+                        builder.bitcast(entry(link.index, here), kind.as_pointer()), align=4
+                    )
+                    add_to(total, context.cast(builder, weight, types.float64, block.dtype), vector)
+                add_to(builder.gep(out.data, [here]), arguments[4], builder.load(total))
+            column = builder.add(column, builder.mul(groups, whole(lanes)))
+
+    return types.void(indices, values, types.intp, types.intp, block.dtype, block, row), build

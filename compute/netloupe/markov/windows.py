@@ -148,8 +148,8 @@ def _date_edges(first: np.datetime64, last: np.datetime64, window: str) -> Array
     parts = re.fullmatch(r"([1-9]\d{0,3})? *([a-z]+?)s?", window.strip().lower())
     if not parts or parts[2] not in _SECONDS | _MONTHS:
         raise InputError(
-            f"The times are dates, so the window needs a whole number and a unit, such as 30 minutes, 6 hours, "
-            f"1 day, 2 weeks or 1 month, not {window!r}."
+            "The times are dates, so the window needs a whole number and a unit, such as 30 minutes, 6 "
+            f"hours, 1 day, 2 weeks or 1 month, not {window!r}."
         )
     count, unit = int(parts[1] or 1), parts[2]
     if unit in _MONTHS:
@@ -192,7 +192,7 @@ def file_sequence(networks: Mapping[str, Network]) -> Snapshots:
 
 
 def example_series(seed: int = 0) -> Snapshots:
-    """24 hours of random traffic among 300 hosts. In hour 15, host 7 calls all the others, five times each."""
+    """24 hours of random traffic among 300 hosts. In hour 15, host 7 calls each of them five times."""
     hosts, calls, hours = 300, 1_500, 24
     names = [f"host {host}" for host in range(hosts)]
     networks = {}

@@ -12,7 +12,7 @@ from netloupe.arrays import Array
 from netloupe_explorer.plots.chart import Axis, Boxes, Chart, Extent, Heatmap, Line, Mark, Segments, Table
 from netloupe_explorer.plots.colouring import Colouring
 from netloupe_explorer.plots.markov_nodes import LayerNodes
-from netloupe_explorer.plots.palette import DIVERGING, INK, MUTED, Scale, category_colours
+from netloupe_explorer.plots.palette import DIVERGING, INK, MUTED, Scale
 
 if TYPE_CHECKING:
     from netloupe.markov import Clusters, Modes
@@ -25,6 +25,9 @@ NAMED_ROWS = 45
 LONGEST_TICK = 16
 # Modes have a root mean square of 1. A few extreme nodes must not wash the rest out.
 ENTRY_SCALE = Scale("entry", -2, 2, DIVERGING)
+# Cluster colours would be taken for the strip's, which has the legend.
+CLUSTER_GREYS = ("#6e6e6e", "#b4b4b4")
+MATRIX_PALETTE = ("#6baed6", "#4f97cf", "#4a7fc7", "#6468bf", "#8b55b0", "#b5468f", "#d84a63", "#f06b32")
 # As shares of the heatmap's own width.
 TREE_WIDTH, STRIP_WIDTH = 0.3, 0.05
 
@@ -70,7 +73,9 @@ def heatmap_chart(
     bounds = _cluster_bounds(clusters)
     numbers = clusters.labels[order[bounds[:-1]]]
     hover = {"cluster": numbers, f"{nodes.noun}s": np.diff(bounds)}
-    marks.append(_strip(left - 2.3 * step, step, bounds, colour=category_colours(numbers), hover=hover))
+    marks.append(
+        _strip(left - 2.3 * step, step, bounds, colour=np.resize(CLUSTER_GREYS, clusters.k), hover=hover)
+    )
     if strip:
         middles = order[(edges[:-1] + edges[1:] - 1) // 2]
         colours = nodes.colours(strip, middles)
@@ -125,7 +130,7 @@ def matrix_chart(nodes: LayerNodes, clusters: Clusters, window: Extent | None = 
     )
     logs = np.log10(sums, out=np.full(shape, np.nan), where=sums > 0)
     scale = Scale.spanning("log₁₀ weight" if network.weighted else "log₁₀ links", logs)
-    scale = Scale(scale.label, max(scale.low, scale.high - 4), scale.high, _MATRIX_PALETTE)
+    scale = Scale(scale.label, max(scale.low, scale.high - 4), scale.high, MATRIX_PALETTE)
     arrow = ("to ", "from ") if network.directed else ("", "")
     heatmap = Heatmap(
         logs,
@@ -135,21 +140,16 @@ def matrix_chart(nodes: LayerNodes, clusters: Clusters, window: Extent | None = 
         columns=[arrow[1] + name for name in _bin_names(nodes, order, across)],
     )
     outlines = [
-        Line(
-            [a, b, b, a, a],
-            [a, a, b, b, a],
-            colour=str(category_colours(clusters.labels[order[a]])),
-            width=1.2,
-        )
+        Line([a, b, b, a, a], [a, a, b, b, a], colour=INK, width=1)
         for a, b in pairwise(_cluster_bounds(clusters).tolist())
     ]
     ends = clusters.labels[links.col] * clusters.k + clusters.labels[links.row]
     between = np.bincount(ends, links.data, clusters.k**2).reshape(clusters.k, -1)
-    inside = np.trace(between) / between.sum()
+    inside, amount = np.trace(between) / between.sum(), "weight is" if network.weighted else "links are"
     table = pd.DataFrame(between).add_prefix("from cluster ").rename_axis("to cluster").reset_index()
     return Chart(
         title="Connection matrix",
-        sentence=f"{inside:.0%} of {'the weight is' if network.weighted else 'the links are'} inside clusters.",
+        sentence=f"{inside:.0%} of the {amount} inside clusters.",
         x=Axis(f"{arrow[1]}{nodes.noun}", range=(0, count)),
         y=Axis(f"{arrow[0]}{nodes.noun}", range=(count, 0)),
         marks=[heatmap, *outlines],
@@ -157,10 +157,7 @@ def matrix_chart(nodes: LayerNodes, clusters: Clusters, window: Extent | None = 
     )
 
 
-_MATRIX_PALETTE = ("#6baed6", "#4f97cf", "#4a7fc7", "#6468bf", "#8b55b0", "#b5468f", "#d84a63", "#f06b32")
-
-
-def members_table(nodes: LayerNodes, clusters: Clusters, leaders: int = 6) -> Table:
+def clusters_table(nodes: LayerNodes, clusters: Clusters, leaders: int = 4) -> Table:
     """One row for each cluster, in the order of their numbers."""
     sizes = np.bincount(clusters.labels)
     leading = [clusters.members(cluster)[:leaders] for cluster in range(clusters.k)]
@@ -170,7 +167,17 @@ def members_table(nodes: LayerNodes, clusters: Clusters, leaders: int = 6) -> Ta
         for some, size in zip(leading, sizes, strict=True)
     ]
     frame = pd.DataFrame({"cluster": range(clusters.k), "size": sizes, "members with most links": members})
-    return Table(title="Clusters", sentence="Click a cluster to select all of its members.", table=frame)
+    return Table(title="Clusters", sentence="Click a cluster to select and list its members.", table=frame)
+
+
+def members_table(nodes: LayerNodes, clusters: Clusters, cluster: int) -> Table:
+    """Its index holds the nodes' positions."""
+    members = clusters.members(cluster)
+    frame = pd.DataFrame(
+        {nodes.noun: nodes.labels(members), "links": clusters.network.degree[members]}, members
+    )
+    sentence = f"{len(members):,} of {len(clusters.labels):,} {nodes.noun}s."
+    return Table(title=f"Members of cluster {cluster}", sentence=sentence, table=frame)
 
 
 def _cluster_sentence(nodes: LayerNodes, clusters: Clusters) -> str:

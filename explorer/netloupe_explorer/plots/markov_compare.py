@@ -64,7 +64,7 @@ def meta_chart(meta: MetaNetwork) -> Chart:
     kept = spreads[-2:].sum() / (np.abs(spreads).sum() or 1)
     return Chart(
         title="Meta-network",
-        sentence=f"{own.sum():,} of your networks among {(~own).sum()} references. The map keeps {kept:.0%} of their spread.",
+        sentence=f"The map keeps {kept:.0%} of the spread among {count:,} networks.",
         x=Axis("first principal coordinate", range=(left, right)),
         y=Axis("second principal coordinate", range=(bottom, top)),
         marks=marks,
@@ -92,7 +92,7 @@ def distance_chart(meta: MetaNetwork) -> Chart | str:
     )
     scale = Scale("distance", 0, float(distances.max()) or 1, SEQUENTIAL[::-1])
     named = len(order) <= NAMED_TICKS
-    rows = {row + 0.5: f"{shortened(name)}  {row + 1}" for row, name in enumerate(names)} if named else {}
+    rows = {row + 0.5: f"{shortened(name, 24)}  {row + 1}" for row, name in enumerate(names)} if named else {}
     columns = {row + 0.5: str(row + 1) for row in range(len(order))} if named else {}
     return Chart(
         title="Distances",
@@ -138,7 +138,7 @@ def pair_chart(names: tuple[str, str], first: Spectra, second: Spectra) -> Chart
     columns, rows = distance.parts.sum(axis=0)
     return Chart(
         title="Two networks' spectra",
-        sentence=f"The distance is {distance.total:.3g}{error}: {columns:.3g} from these columns and {rows:.3g} from the rows.",
+        sentence=f"Distance {distance.total:.3g}{error}: columns {columns:.3g}, rows {rows:.3g}.",
         x=SHARE,
         y=Axis("entropy S (nats)"),
         marks=sorted(marks, key=lambda mark: mark.colour != MUTED),

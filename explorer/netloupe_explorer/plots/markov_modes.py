@@ -65,7 +65,7 @@ def eigenvalue_chart(modes: Modes, k: int, mode: int | None = None) -> Chart:
 def mode_sentence(modes: Modes, mode: int) -> str:
     decay, frequency = modes.decay[mode], abs(modes.frequency[mode])
     if frequency:
-        return f"It circulates: decay {decay:.3g}, frequency {frequency:.3g}, period {2 * np.pi / frequency:.3g}."
+        return f"It circulates, with decay {decay:.3g} and frequency {frequency:.3g}."
     return (
         f"Decay {decay:.3g}: it lasts until a ≈ {1 / decay:.3g}."
         if decay
@@ -103,7 +103,7 @@ def fading_chart(modes: Modes, time: float, mode: int | None = None) -> Chart:
     )
     return Chart(
         title="Modes fading",
-        sentence=f"At a = {time:g}, {(weights > 0.5).sum()} of {len(modes)} modes keep over half of their weight.",
+        sentence=f"At a = {time:g}, {(weights > 0.5).sum()} of {len(modes)} are above one half.",
         x=Axis("mode"),
         y=Axis("weight, |exp(aλ)|", range=(0, 1.04)),
         marks=[bars],
@@ -127,9 +127,10 @@ def diffusion_disc(nodes: LayerNodes, diffusion: Diffusion, asked: float, progre
     reached = probability > (0 if diffusion.separation else 10.0**lowest)
     logs = np.log10(probability, out=np.full(len(probability), np.nan), where=reached)
     start = nodes.labels(sources)[0] if len(sources) == 1 else f"{len(sources):,} selected {nodes.noun}s"
+    left = round(100 * (1 - probability[sources].sum()), 6) + 0.0
     sentence = (
-        f"At a = {diffusion.time:.3g}, {1 - probability[sources].sum():.0%} has left {start}, and "
-        f"{reached.sum():,} {nodes.noun}s hold some.{cap_sentence(asked, diffusion.time, diffusion.separation)}"
-    )
+        f"At a = {diffusion.time:.3g}, {left:.3g}% has left {start}, and "
+        f"{reached.sum():,} {nodes.noun}s hold some."
+    ) + cap_sentence(asked, diffusion.time, diffusion.separation)
     hover = {"probability": probability}
     return nodes.disc("Probability spreading", sentence, scale.colours(logs), scale, hover, sources, progress)

@@ -78,9 +78,10 @@ def expansion_chart(spectra: Spectra) -> Chart | str:
             colour = CATEGORICAL[place % len(CATEGORICAL)]
             marks.append(Line(share[some], term[some], colour=colour, label=label, dash=DASHES[side]))
             table[f"{side} {label}"] = term
+    means = ", ".join(f"{mean:.2g}" for mean in spectra.expansion().mean(axis=1))
     return Chart(
         title="Expansion in differences",
-        sentence=f"The terms average {', '.join(f'{mean:.2g}' for mean in spectra.expansion().mean(axis=1))}.",
+        sentence=f"The terms average {means}.",
         x=SHARE,
         y=Axis("difference (nats)"),
         marks=[*marks, *_side_keys(spectra)],

@@ -25,6 +25,7 @@ from netloupe_explorer.views.card import Card, Content
 
 TIMES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
 ORDERS = {f"q = {spectral.order_name(order)}": f"{order:g}" for order in (0.5, 1, 2, 3, 4, 5, 8, np.inf)}
+MARGIN = (6, 2, 2, 2)
 GENERATORS = {"Balanced": True, "Literal": False}
 
 
@@ -77,17 +78,22 @@ class MarkovView(View):
     def layout(self) -> pn.viewable.Viewable:
         self._selecting = self.state.task()
         self._shown: Request | None = None
+        self._listed: int | None = None
         self._frame: ordered.Rows | None = None
         self._window: Extent | None = None
         self._matrix_window: Extent | None = None
-        self._strip = pmui.Select(label="Strip", size="small", width=150, options={"Degree": "degree"})
+        self._strip = pmui.Select(
+            label="Strip", size="small", width=140, margin=MARGIN, options={"Degree": "degree"}
+        )
         self._strip.param.watch(self._choose_strip, "value")
-        self._zoom = pmui.Button(label="Zoom to selection", size="small", variant="text", on_click=self.zoom)
+        self._zoom = pmui.Button(
+            label="Zoom to selection", size="small", variant="text", margin=MARGIN, on_click=self.zoom
+        )
         self._directed = [
             self._select("side", 120),
-            pmui.Switch.from_param(self.param.direction, size="small"),
+            pmui.Switch.from_param(self.param.direction, size="small", margin=MARGIN),
         ]
-        self._weighted = pmui.Switch.from_param(self.param.weights, size="small")
+        self._weighted = pmui.Switch.from_param(self.param.weights, size="small", margin=MARGIN)
         self._make_cards()
         top = [
             self._select("clusters", 130),
@@ -112,7 +118,7 @@ class MarkovView(View):
         )
 
     def _select(self, option: str, width: int) -> pn.viewable.Viewable:
-        return pmui.Select.from_param(self.param[option], size="small", width=width)
+        return pmui.Select.from_param(self.param[option], size="small", width=width, margin=MARGIN)
 
     def _make_cards(self) -> None:
         self.heatmap = self.card(
@@ -152,7 +158,7 @@ class MarkovView(View):
     def refresh(self) -> None:
         request = self._request()
         if request != self._shown:
-            self._shown, self._frame = request, None
+            self._shown, self._frame, self._listed = request, None, None
             self._selecting.cancel()
         network = request.study.network
         for widget in self._directed:
@@ -253,8 +259,11 @@ class MarkovView(View):
         load(self.heatmap, heatmap, strip, time, asked, selection, frame, window)
         load(self.eigenvalues, lambda n, m, c, mode, _: charts.eigenvalue_chart(m, c.k, mode), asked)
         load(self.matrix, lambda n, m, c, *_: ordered.matrix_chart(n, c, matrix_window), matrix_window)
-        load(self.leading, lambda n, m, c, mode, _: charts.leading_table(n, m, mode), asked)
-        load(self.members, lambda n, m, c, *_: ordered.members_table(n, c))
+        if (listed := self._listed) is None:
+            load(self.leading, lambda n, m, c, mode, _: charts.leading_table(n, m, mode), asked)
+        else:
+            load(self.leading, lambda n, m, c, *_: ordered.members_table(n, c, listed), "cluster", listed)
+        load(self.members, lambda n, m, c, *_: ordered.clusters_table(n, c))
         load(self.fading, lambda n, m, c, mode, _: charts.fading_chart(m, time, mode), time, asked)
         load(
             self.disc,
@@ -308,17 +317,31 @@ class MarkovView(View):
 
         self._selecting.start(work, self.state.select, self.state.notify)
 
+    def _select_cluster(self, choose: Callable[[Clusters], int]) -> None:
+        """Select a cluster's nodes, and list them beside the heatmap."""
+        request = self._request()
+
+        def work(progress: Progress) -> tuple[int, Array]:
+            nodes, _, clusters = request.run(progress)
+            cluster = choose(clusters)
+            return cluster, nodes.loaded(clusters.members(cluster))
+
+        def done(found: tuple[int, Array]) -> None:
+            self._listed = found[0]
+            self.state.select(found[1])
+            self.request_refresh()
+
+        self._selecting.start(work, done, self.state.notify)
+
     def _click_heatmap(self, x: float, y: float) -> None:
-        def cluster_at(request: Request, progress: Progress) -> Array:
-            clusters = request.run(progress)[2]
-            row = ordered.rows_between(y, y, len(clusters.order))[0]
-            return clusters.members(clusters.labels[clusters.order[row]])
+        def cluster_at(clusters: Clusters) -> int:
+            return int(clusters.labels[clusters.order[ordered.rows_between(y, y, len(clusters.order))[0]]])
 
         chart = self.heatmap.content
         if isinstance(chart, Chart) and x >= min(chart.x.ticks or [0]) - 0.5:
-            self.mode = round(x)
+            self._pick_mode([round(x)])
         else:
-            self._select_nodes(cluster_at)
+            self._select_cluster(cluster_at)
 
     def _select_rows(self, box: Extent) -> None:
         def rows(request: Request, progress: Progress) -> Array:
@@ -329,12 +352,12 @@ class MarkovView(View):
 
     def _pick_mode(self, modes: list[int]) -> None:
         if modes:
-            self.mode = modes[0]
+            self.mode, self._listed = modes[0], None
+            self.request_refresh()
 
     def _pick_cluster(self, rows: list[int]) -> None:
-        self._select_nodes(
-            lambda request, progress: np.flatnonzero(np.isin(request.run(progress)[2].labels, rows))
-        )
+        if rows:
+            self._select_cluster(lambda clusters: rows[0])
 
     def _pick_on_disc(self, points: list[int]) -> None:
         self._select_nodes(lambda request, progress: request.nodes(progress).on_disc(progress)[points])

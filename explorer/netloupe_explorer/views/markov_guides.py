@@ -4,16 +4,17 @@ from netloupe.markov.change import RULE
 
 HEATMAP = (
     "Each column is a solution of vᵀL = λvᵀ, faded by |exp(aλ)|, and each row is a node, or the mean of "
-    "several. Nodes of one colour move together. From the left: the dendrogram, whose jth split stands at the "
-    "decay of mode j; the clusters; the strip.\n"
-    "Click a column to choose its mode, or left of the columns to select a cluster. Drag to select rows, and "
-    "zoom in to see their names.\n"
+    "several. Nodes of one colour move together. From the left: the dendrogram, whose jth split stands at "
+    "the decay of mode j; the clusters; the strip.\n"
+    "Click a column to choose its mode, or left of the columns to select a cluster. Drag to select rows, "
+    "and zoom in to see their names.\n"
     "The literal generator is the paper's. The balanced one links all pairs weakly and gives every node the "
     "same outflow, so that dangling nodes don't take the slow modes."
 )
 EIGENVALUES = (
     "A mode's weight is exp(aλ). It decays at the rate −Re λ, and where Im λ isn't 0 it also circulates, "
-    "with period 2π/Im λ. A wide gap after k modes suggests k clusters. Click an eigenvalue to choose its mode."
+    "with period 2π/Im λ. A wide gap after k modes suggests k clusters. Click an eigenvalue to choose its "
+    "mode."
 )
 MATRIX = (
     "C[i, j] is the weight of the link from j to i, with the nodes in the heatmap's order. Each square is a "
@@ -21,11 +22,12 @@ MATRIX = (
 )
 LEADING = (
     "The nodes where the chosen mode is largest. It is spread over (Σv²)²/Σv⁴ nodes: a handful means a "
-    "dangling piece and not a cluster. Click a row to select its node."
+    "dangling piece and not a cluster. After a click on a cluster, its members are listed here. Click a row "
+    "to select its node."
 )
 DISC = (
-    "The chosen mode v on the hyperbolic disc. A circulating mode is coloured by its phase, arg v, and is grey "
-    "where |v| < 0.1. The disc has only the embedded nodes. Click or lasso to select."
+    "The chosen mode v on the hyperbolic disc. A circulating mode is coloured by its phase, arg v, and is "
+    "grey where |v| < 0.1. The disc has only the embedded nodes. Click or lasso to select."
 )
 SPREAD = (
     "p(a) = exp(aL) p(0), from the selected nodes or else from the node with most links. In a unit of a, "
@@ -51,14 +53,14 @@ RANKING = (
     "that still tie share a rank. Another order can rank nodes differently. Click a row to select its node."
 )
 META = (
-    "Each point is a network, and each pair is linked with the weight exp(−distance). Classical scaling places "
-    "them, so the picture only approximates the distances; lines lead to each one's two nearest. Click one of "
-    "your networks to compare its spectra with its nearest neighbour's."
+    "Each point is a network, and each pair is linked with the weight exp(−distance). Classical scaling "
+    "places them, so the picture only approximates the distances; lines lead to each one's two nearest. "
+    "Click one of your networks to compare its spectra with its nearest neighbour's."
 )
 DISTANCES = (
-    "d = Σ √∫(f − g)² dx between two networks' sorted Rényi spectra on [0, 1], summed over the orders 1 to 4, "
-    "columns and rows. Sizes may differ. Equal networks are at 0, but so are some that differ. Click a cell "
-    "to see the two spectra."
+    "d = Σ √∫(f − g)² dx between two networks' sorted Rényi spectra on [0, 1], summed over the orders 1 to "
+    "4, columns and rows. Sizes may differ. Equal networks are at 0, but so are some that differ. Click a "
+    "cell to see the two spectra."
 )
 REFERENCES = (
     "Each network's distance to a tree, a ring, a star, a clique, and clustered, scale-free and random "
@@ -67,8 +69,8 @@ REFERENCES = (
 PAIR = "The column spectra of two networks. Each order adds the root mean square gap between its two curves."
 RATE = (
     "The distance between successive snapshots' Rényi spectra, divided by the time between them. It follows "
-    f"structure: more traffic along the same links is no change. {RULE} A burst shows twice, as it starts and "
-    "as it ends. Click a step to list its nodes."
+    f"structure: more traffic along the same links is no change. {RULE} A burst shows twice, as it starts "
+    "and as it ends. Click a step to list its nodes."
 )
 CHANGED = (
     "Σ |ΔS| of each node's own entropies, over the orders, columns and rows. A node that is absent counts as "

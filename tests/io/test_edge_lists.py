@@ -122,6 +122,8 @@ def test_ids_are_names_and_stay_as_typed(content, names):
         ("source,target\na,b,3\nb,c,4\n", [3, 4]),
         ("protein1 protein2 fusion combined_score\na b 0 700\nb c 5 900\n", [700, 900]),
         ("a,b,1\nb,c,1\n", None),
+        ("a,b,0\nb,c,0\n", None),
+        ("a\tb\t2\nb\tc\t3\t#tag\t#more\n", [2, 3]),
     ],
 )
 def test_the_weight_is_the_column_that_means_it(content, expected):

@@ -11,7 +11,7 @@ from netloupe.arrays import Array, Indices
 from netloupe.errors import InputError
 from netloupe.io.links import Account, Links, set_weights, two_modes
 from netloupe.io.numbering import in_numeric_order, index_names, merge_spellings, number_cells, renumbered
-from netloupe.io.options import Ambiguous, ReadOptions, shown
+from netloupe.io.options import Ambiguous, ReadOptions, option_name, shown
 from netloupe.io.roles import Roles, find_roles
 from netloupe.io.rows import HEAD_ROWS, as_mask, is_empty, is_number, matches, texts
 from netloupe.io.tables import Table
@@ -45,7 +45,10 @@ def read_edge_list(
     _skip_size_line(table)
     _admit_trailing_numbers(table)
     roles = find_roles(table, options, unweighted=declared.unweighted)
-    table.refuse_long_rows(table.width)
+    # Names rarely hold tabs, so further fields after a tab are tags, not the rest of a name.
+    if table.header or table.sheet.separator != "\t":
+        lists = f" If each row is a node and then its neighbours, set {option_name('layout')} to lists."
+        table.refuse_long_rows(table.width, "" if table.header else lists)
     account.columns = tuple(table.names)
     role_of = {column: role for role, column in vars(roles).items()}
     account.roles = tuple(role_of.get(column, "ignored") for column in range(table.width))

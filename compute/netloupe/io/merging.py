@@ -85,7 +85,10 @@ def _settle_signs(links: Links, negative: str | None) -> None:
         if negative == "drop":
             links.keep(~below)
     zero = links.weights == 0
-    if zero.any():
+    if zero.all() and len(zero):
+        links.account.notes.append("Every weight is 0, so the links are read without weights.")
+        links.weights, links.account.weight = None, None
+    elif zero.any():
         links.account.notes.append(f"Entries of weight 0 are not links, and are left out: {zero.sum():,}.")
         links.keep(~zero)
     if below.any() and negative == "unweighted":

@@ -23,6 +23,8 @@ def looks_like_node_table(table: Table) -> bool:
         return False
     if vocabulary.id_column(header[:1]) is None:
         return False
+    if [vocabulary.plain(name) for name in header[:2]] == ["id", "label"]:
+        return True
     ids = table.rows.column(0)
     if len(pc.unique(ids)) < len(ids):
         return False

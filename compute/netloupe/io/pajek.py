@@ -30,8 +30,7 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
         raise InputError("The Pajek file holds several networks. Save the one you want in a file of its own.")
     first = kinds.index("vertices")
     sizes = [int(word) for word in sections[first][1][:2] if word.isdecimal()]
-    if not sizes:
-        raise InputError("The *Vertices line doesn't give the number of vertices.")
+    sizes = sizes or [len(re.findall(r"(?m)^[ \t]*\d", text[slice(*sections[first][2:])]))]
     links = without_links(numbered(sizes[0]), Account())
     links.labelled = True
     rows_of_modes = sizes[1] if len(sizes) > 1 and sizes[1] < sizes[0] else 0

@@ -107,6 +107,9 @@ class Records:
         undirected = np.array([not self.directed if each is None else each for each in self.undirected], bool)
         if account.weight is not None:
             cells = self.link_fields.column(account.weight, len(sources))
+            given = self.link_fields.columns.get(account.weight, ([], []))[0]
+            if len(set(given)) < len(given):
+                account.notes.append("Where a link has several weights, as over time, the last is used.")
             # These formats leave out a weight of 1.
             weights = np.where(is_empty(cells), 1, parse_numbers(cells, options.decimal or "point"))
             set_weights(links, weights, cells, options)

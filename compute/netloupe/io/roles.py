@@ -134,6 +134,7 @@ def _check_guess(table: Table, source: int, target: int) -> None:
     )
     for column in ends:
         named_as_value = vocabulary.names_measurement(names[column]) and table.holds_numbers(column)
+        named_as_value |= _all_match(table, column, "(?i)true|false")
         if named_as_value or few_values or (_holds_measurements(table, column) and not shared):
             example = max(table.sample(column), key=is_fraction, default="")
             raise InputError(

@@ -96,19 +96,20 @@ class Table:
     def position(self, wanted: str | int, option: str) -> int:
         return column_position(self.names, wanted, option)
 
-    def refuse_long_rows(self, width: int) -> None:
+    def refuse_long_rows(self, width: int, advice: str = "") -> None:
         """A row with more cells than the table has columns holds a name that was split in two."""
         longer = self.rows[np.flatnonzero(self.rows.widths > width)]
         rows = longer.filled(width)[0]
         if len(rows):
             cells = longer.row(rows[0])
-            fix = "spaces need quotes, or tabs between them" if self.sheet.separator == " " else (
-                "the separator in them need quotes"
-            )  # fmt: skip
+            spaced = self.sheet.separator == " "
+            fix = (
+                "spaces need quotes, or tabs between them" if spaced else "the separator in them need quotes"
+            )
             raise InputError(
                 f"Line {longer.lines[rows[0]]:,} has {len(cells)} fields where the table has {width}: "
                 f"{shown((self.sheet.separator or ', ').join(cells))}. This is no regular table; "
-                f"names with {fix}."
+                f"names with {fix}.{advice}"
             )
 
 

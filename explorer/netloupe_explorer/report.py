@@ -63,7 +63,7 @@ def report_html(
         card("Entropy trajectory", entropy.GUIDES["Entropy trajectory"], partial(_trajectory, study)),
     ]
     last = [
-        card("Slow eigenvectors", markov_guides.HEATMAP, partial(_heatmap, study, key), tall=True),
+        card("Slow eigenvectors", markov_guides.HEATMAP, partial(_heatmap, study, key)),
         card(
             "Settings",
             "The same network, settings and versions give the same numbers.",

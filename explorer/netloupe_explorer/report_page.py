@@ -15,7 +15,10 @@ from netloupe_explorer.plots.live import LivePlot
 from netloupe_explorer.plots.palette import Look
 
 # The browser itself refuses any request that leaves the file.
-_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; style-src 'unsafe-inline'; img-src data:"
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; "
+    "style-src 'unsafe-inline'; img-src data:"
+)
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -59,7 +62,8 @@ class Page:
         summary = '<summary title="How to read this" aria-label="How to read this">?</summary>'
         head = f'<h3>{escape(title)}</h3><details>{summary}<p class="popup">{escape(guide)}</p></details>'
         kinds = "caption plot tall" if tall else "caption plot"
-        return f'<section class="{kinds}" data-card="{escape(title)}"><div class="head">{head}</div>{body}</section>'
+        body = f'<div class="head">{head}</div>{body}'
+        return f'<section class="{kinds}" data-card="{escape(title)}">{body}</section>'
 
     def group(self, cards: Sequence[str]) -> str:
         """Four cards in the room of one."""

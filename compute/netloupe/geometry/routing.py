@@ -164,13 +164,13 @@ def greedy_routes(
 
 
 def example_pair(layers: RoutingLayers, *, source: int | None = None, seed: int = 0) -> tuple[int, int]:
-    """The positions of a random pair that only the upper layers get through to, where a few tries find one."""
+    """Of a few random pairs, one that needs the upper layers, if any does, and has a short route."""
     sources, targets = random_pairs(layers[0], EXAMPLE_TRIES, seed)
     if source is not None and layers[0].components[source] == layers[0].components[sources[0]]:
         targets = frozen(np.where(targets == source, sources, targets), np.int32)
         sources = frozen(np.full(EXAMPLE_TRIES, source), np.int32)
     alone, together = (_route(layers.table, sources, targets, depth)[0] for depth in (0, len(layers) - 1))
-    best = np.argmax((together != FAILED) * (1 + (alone == FAILED)))
+    best = np.lexsort((together, together == 1, alone != FAILED, together == FAILED))[0]
     return int(sources[best]), int(targets[best])
 
 

@@ -46,12 +46,12 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
         ),
         "words": Sample(
             title="Words of Newton's Opticks",
-            description="Words, linked where one follows the other in a sentence.",
+            description="Words, linked where one follows the other: its layers look alike, but so do a null's.",
             credit="Isaac Newton, transcribed by Distributed Proofreaders; public domain",
         ),
         "power-grid": Sample(
             title="Western US power grid",
-            description="Generators, transformers and substations, linked by high-voltage lines.",
+            description="Stations, linked by high-voltage lines: a network whose layers don't look alike.",
             credit="Watts and Strogatz 1998; public domain",
         ),
         "us-economy": Sample(

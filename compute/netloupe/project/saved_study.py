@@ -9,7 +9,7 @@ from netloupe.study import Study
 
 
 class SavedStudy(Study):
-    """While nothing that the embedding depends on has changed, it is the saved one and is not fitted again."""
+    """The embedding is the saved one for as long as nothing that it depends on has changed."""
 
     _saved: tuple[tuple[object, ...], Embedding] | None = None
 

@@ -11,7 +11,7 @@ from netloupe.structure.curve_distances import curve_distance
 from netloupe.structure.curves import CurveName, Curves
 from netloupe.structure.dynamics.order import PROCESSES, OrderCurves
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
-from netloupe_explorer.plots.curves import TITLES, layer_scale, positive
+from netloupe_explorer.plots.curves import TITLES, positive
 from netloupe_explorer.plots.palette import INK, MUTED, layer_colours
 
 _Y_LABELS = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
@@ -48,16 +48,17 @@ def order_chart(curves: OrderCurves, replicas: Sequence[Replica], layer_count: i
     """The original's curve and each replica's, with bands of two standard errors."""
     process, colours = PROCESSES[curves.process], layer_colours(layer_count)
     marks: list[Mark] = []
-    # The original comes last, so that it is drawn on top.
-    for row, layer in [*enumerate((copy.layer for copy in replicas), 1), (0, 0)]:
-        mean, reach, colour = curves.mean[row], 2 * curves.error[row], colours[layer] if row else INK
+    x, reach = curves.controls, 2 * curves.error
+    for row, mean in enumerate(curves.mean):
+        if row:
+            layer = replicas[row - 1].layer
+            label = str(layer) if row > 1 else f"Layer {layer}"
+            line = Line(x, mean, colour=colours[layer], width=1.5, layer=layer, label=label)
+        else:
+            line = Line(x, mean, colour=INK, dots=True, label="Original")
+        marks.append(line)
         if curves.runs > 1:
-            marks.append(Area.band(curves.controls, mean - reach, mean + reach, colour=colour))
-        marks.append(
-            Line(curves.controls, mean, colour=colour, width=1.5, layer=layer)
-            if row
-            else Line(curves.controls, mean, colour=colour, dots=True, label="Original")
-        )
+            marks.append(Area.band(x, mean - reach[row], mean + reach[row], colour=line.colour))
     return Chart(
         title=f"{process.title} {process.order}",
         sentence=_order_sentence(curves, replicas),
@@ -65,24 +66,24 @@ def order_chart(curves: OrderCurves, replicas: Sequence[Replica], layer_count: i
         y=Axis(process.order.capitalize(), range=(-0.03, 1.03)),
         marks=marks,
         table=curves.to_frame(),
-        scales=[layer_scale(layer_count)],
     )
 
 
 def _curve_sentence(name: CurveName, original: Curves, pruned: Curves, replica: Replica) -> str:
     if name == "clustering":
-        return f"Mean clustering is {pruned.mean_clustering:.2f}, and {original.mean_clustering:.2f} in the original."
+        return f"The mean is {pruned.mean_clustering:.2f}, the original's {original.mean_clustering:.2f}."
     if name == "degree":
         return replica.summary
     distance = curve_distance(original, pruned, name)
     if np.isnan(distance):
         return f"{pruned.node_count} nodes are too few to measure a distance between the curves."
-    return f"The {pruned.node_count:,} nodes' curve lies at a distance of {distance:.2f} from the original's."
+    return f"Rescaled, the replica's curve is at a distance of {distance:.2f} from the original's."
 
 
 def _order_sentence(curves: OrderCurves, replicas: Sequence[Replica]) -> str:
     gaps, first, last = curves.largest_gap, replicas[0], replicas[-1]
-    text = f"Over {curves.runs} run{'s' * (curves.runs > 1)}, layer {first.layer} stays within {gaps[1]:.2f} of the original"
+    runs = f"{curves.runs} run{'s' * (curves.runs > 1)}"
+    text = f"Over {runs}, layer {first.layer} stays within {gaps[1]:.2f} of the original"
     if last is not first:
         text += f", and layer {last.layer} within {gaps[-1]:.2f}"
     unpruned = [str(copy.layer) for copy in replicas if not copy.pruned]

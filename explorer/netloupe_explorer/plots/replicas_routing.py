@@ -32,7 +32,7 @@ def routes_chart(study: Study, routes: Routes, *, progress: Progress = silent) -
     embedding, deepest = study.embedding(progress=progress), len(routes.paths) - 1
     labels, (x, y) = node_labels(study.network)[routes.network.origin], disc_positions(embedding)
     ways = {"Original map": (0, ORANGE, 5.0)} | (
-        {f"{deepest} layers": (deepest, BLUE, 2.5)} if deepest else {}
+        {f"{deepest} layer{'s' * (deepest > 1)}": (deepest, BLUE, 2.5)} if deepest else {}
     )
     marks: list[Mark] = []
     frames = []
@@ -52,12 +52,15 @@ def routes_chart(study: Study, routes: Routes, *, progress: Progress = silent) -
     for end, lift in zip(ends, (0.07, -0.07) if y[ends[0]] >= y[ends[1]] else (-0.07, 0.07), strict=True):
         height = np.clip(y[end] + lift, -1.02, 1.02)
         marks.append(Labels([x[end]], [height], [labels[end]], align="right" if x[end] > 0 else "left"))
-    outcomes = "; ".join(f"{label.lower()}: {_outcome(routes, way[0])}" for label, way in ways.items())
+    outcomes = f"With the original map it {_outcome(routes, 0)}"
+    if deepest:
+        outcomes += f"; with layers it {_outcome(routes, deepest)}"
+    pair = f"{labels[routes.source]} to {labels[routes.target]}"
     chart = disc_chart(
         study,
         embedding,
         title="Two routes",
-        sentence=f"{labels[routes.source]} to {labels[routes.target]}. Fewest hops: {routes.shortest}; {outcomes}.",
+        sentence=f"{pair}. Fewest hops: {routes.shortest}. {outcomes}.",
         colours=GREY,
         hover={"": labels},
         progress=progress,
@@ -68,7 +71,7 @@ def routes_chart(study: Study, routes: Routes, *, progress: Progress = silent) -
 
 def _outcome(routes: Routes, layers: int) -> str:
     hops = len(routes.paths[layers]) - 1
-    return str(hops) if routes.delivered(layers) else f"fails after {hops}"
+    return f"takes {hops}" if routes.delivered(layers) else f"fails after {hops}"
 
 
 def _curve(values: Floats, errors: Floats, label: str) -> list[Mark]:

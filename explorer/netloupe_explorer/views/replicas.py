@@ -29,12 +29,12 @@ _GUIDES = {
     "degree": "The share of nodes with k links or more." + _PRUNING,
     "neighbour_degree": "The mean degree of the neighbours of a node with k links." + _PRUNING,
     "clustering": "The share of a node's pairs of neighbours that are linked, against its degree." + _PRUNING,
-    "ising": "Each node is a spin s = ±1, and the energy is −Σ s s′ over links. The magnetisation |Σs|/N falls "
-    "as the temperature rises." + _BANDS,
+    "ising": "Each node is a spin s = ±1, and the energy is −Σ s s′ over links. The magnetisation |Σs|/N "
+    "falls as the temperature rises." + _BANDS,
     "sis": "An infected node recovers at rate 1, and infects each neighbour at rate λ. Above a threshold, a "
     "share of the nodes stays infected." + _BANDS,
-    "kuramoto": "Each node is an oscillator, dθ/dt = ω + σ Σ sin(θ′ − θ) over its neighbours, with ω uniform in "
-    "(−½, ½). The coherence |Σ e^iθ|/N is 1 when all move together." + _BANDS,
+    "kuramoto": "Each node is an oscillator, dθ/dt = ω + σ Σ sin(θ′ − θ) over its neighbours, with ω "
+    "uniform in (−½, ½). The coherence |Σ e^iθ|/N is 1 when all move together." + _BANDS,
 }
 
 
@@ -49,7 +49,9 @@ class ReplicasView(View):
             name: self.card(f"{process.title} {process.order}", _GUIDES[name], height=_HEIGHT)
             for name, process in PROCESSES.items()
         }
-        self._routing = RoutingView(self.state)
+        self.routing = RoutingView(self.state)
+        section = self.routing.__panel__()
+        self.cards += self.routing.cards
         download = pmui.MenuButton(
             label="Download replica",
             items=[{"label": label} for label in _FORMATS],
@@ -61,7 +63,7 @@ class ReplicasView(View):
         return stack(
             controls(download, runs),
             grid(*self._curves.values(), *self._processes.values(), columns=3),
-            self._routing.__panel__(),
+            section,
         )
 
     def refresh(self) -> None:
@@ -78,7 +80,7 @@ class ReplicasView(View):
             f"print(study.replica({self._layer}).to_frame())",
             f"print(study.replica_curves({self._layer}).to_frame())",
             *(f"print(study.dynamics({name!r}, runs={self.runs}).to_frame())" for name in PROCESSES),
-            *self._routing.script(),
+            *self.routing.script(),
         ]
 
     @property

@@ -9,7 +9,9 @@ import panel as pn
 import panel_material_ui as pmui
 import param
 
+from netloupe.arrays import Indices
 from netloupe.geometry.routing import example_pair
+from netloupe.network import Network
 from netloupe.progress import Progress
 from netloupe.study import Study
 from netloupe_explorer.plots.chart import Chart
@@ -37,10 +39,11 @@ class RoutingView(View):
     backwards = param.Boolean(False, doc="Whether the route starts at the later of the two selected nodes.")
 
     def layout(self) -> pn.viewable.Viewable:
-        self._routes = self.card("Two routes", _ROUTES_GUIDE, height=568, on_pick=self._picked)
-        self._success = self.card("Routing success", _SUCCESS_GUIDE, height=280)
-        self._stretch = self.card("Routing stretch", _STRETCH_GUIDE, height=280)
+        self._routes = self.card("Two routes", _ROUTES_GUIDE, height=568, lazy=True, on_pick=self._picked)
+        self._success = self.card("Routing success", _SUCCESS_GUIDE, height=280, lazy=True)
+        self._stretch = self.card("Routing stretch", _STRETCH_GUIDE, height=280, lazy=True)
         # What is on show: the ends' positions in the loaded network, and where the disc's nodes are in it.
+        self._network: Network | None = None
         self._ends: list[int] = []
         self._origin = np.zeros(0, np.int32)
         self._boxes = [pmui.TextInput(label=label, size="small", width=210) for label in ("From", "To")]
@@ -63,8 +66,9 @@ class RoutingView(View):
             routes = study.routes(*study.network.names[found["ends"]].tolist(), progress=progress)
             return routes_chart(study, routes, progress=progress)
 
-        if any(end >= study.network.node_count for end in self._ends):
-            self._ends = []
+        if study.network is not self._network:
+            self._network = study.network
+            self._show_ends(np.zeros(0, np.int32), [])
         self._routes.load(work, study, chosen, then=lambda: self._show_ends(**found))
         self._success.load(lambda progress: success_chart(study.routing(progress=progress)), study)
         self._stretch.load(lambda progress: stretch_chart(study.routing(progress=progress)), study)
@@ -79,7 +83,7 @@ class RoutingView(View):
     def _labels(self) -> list[str]:
         return list(node_labels(self.state.study.network)[self._ends]) or ["", ""]
 
-    def _show_ends(self, origin: Any, ends: list[int]) -> None:
+    def _show_ends(self, origin: Indices, ends: list[int]) -> None:
         self._origin, self._ends = origin, ends
         for box, label in zip(self._boxes, self._labels(), strict=True):
             box.value = label
@@ -95,8 +99,9 @@ class RoutingView(View):
         if not matches:
             self.state.notify(f"No node is named “{event.new}”.")
             return
-        ends = self._ends or [matches[0][0]] * 2
+        ends = list(self._ends) or [matches[0][0]] * 2
         ends[side] = matches[0][0]
+        self._ends = ends
         self._choose(ends)
 
     def _picked(self, nodes: list[int]) -> None:

@@ -47,7 +47,7 @@ class Network:
             object.__setattr__(self, name, frozen(getattr(self, name), np.int32))
         if self.weights is not None:
             object.__setattr__(self, "weights", frozen(self.weights, np.float64))
-        columns = {name: np.asarray(values) for name, values in self.attributes.items()}
+        columns = {name: np.array(values) for name, values in self.attributes.items()}
         for name, values in columns.items():
             if len(values) != self.node_count:
                 raise InputError(f"Attribute {name!r} has {len(values)} values for {self.node_count} nodes.")
@@ -174,6 +174,12 @@ class Network:
         )
 
     @cached_property
+    def as_loaded(self) -> Network:
+        """As a starting point of its own, even if it is a form of another: `origin` counts from 0."""
+        positions = np.arange(self.node_count, dtype=np.int32)
+        return self if np.array_equal(self.origin, positions) else replace(self, origin=positions)
+
+    @cached_property
     def bare(self) -> Network:
         """Without attributes. Results hold this form, so that they can be shared and cached."""
         return replace(self, attributes={}) if self.attributes else self
@@ -253,6 +259,8 @@ def as_network(graph: NetworkLike) -> Network:
 def _from_matrix(matrix: sparse.sparray | Array) -> Network:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"An adjacency matrix must be square, and this one has shape {matrix.shape}.")
+    if matrix.dtype.kind not in "biuf":
+        raise InputError(f"An adjacency matrix must hold real numbers, not {matrix.dtype}.")
     entries = sparse.csr_array(matrix, dtype=np.float64)
     _checked_weights(entries.data)
     directed = bool((entries != entries.T).nnz)

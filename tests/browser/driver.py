@@ -1,4 +1,4 @@
-"""Starting the dashboard and driving it in Chromium. The tests, the benchmarks and the recording share this."""
+"""Starting the dashboard and driving it in Chromium, for the tests, the benchmarks and the recording."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -22,8 +22,8 @@ PAINTED = """(card) => {
   let count = 0, hash = 0
   for (const canvas of canvases(card.getRootNode())) {
     if (!canvas.width || !canvas.height || canvas.className === "merge") continue
-    const pixels = new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer)
-    for (const pixel of pixels) {
+    const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+    for (const pixel of new Uint32Array(image.data.buffer)) {
       count += pixel !== 0
       hash = (hash * 31 + pixel) | 0
     }
@@ -82,7 +82,7 @@ class App:
         self.page.on("pageerror", lambda error: self.problems.append(str(error.stack or error)))
 
     def _block(self, route):
-        self.problems.append(f"outside request to {urlsplit(route.request.url).hostname}")
+        self.problems.append(f"outside request to {route.request.url}")
         route.abort()
 
     def open(self, **query):
@@ -157,7 +157,18 @@ class App:
     def choose(self, label, option):
         """Pick from a drop-down list."""
         self.page.get_by_role("combobox", name=label).filter(visible=True).first.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.get_by_role("menuitem", name=option, exact=True).click()
+
+    def sample(self, slug):
+        self.page.get_by_role("combobox", name="Network").first.select_option(slug)
+        expect(self.page).to_have_url(re.compile(f"sample={slug}"))
+        return self.settle()
+
+    def drop(self, path, title=None):
+        """Give the page a file, and wait until it is the open network."""
+        self.page.get_by_label("Open a file").set_input_files(path)
+        expect(self.page.get_by_role("banner")).to_contain_text(title or path.name)
+        return self.settle()
 
     def find(self, name):
         self.page.get_by_role("searchbox", name="Find a node").fill(name)

@@ -1,12 +1,15 @@
-// Switches layers and animates them in the browser. The dashboard and the handout both load this file.
-// Nothing here is synced back to Python, so scrubbing never waits for the server.
+// Switches layers and animates them in the browser. The dashboard and the handout both load this file,
+// after Bokeh. Nothing here is synced back to Python, so scrubbing never waits for the server.
 
-globalThis.netloupe = (() => {
+globalThis.netloupe ??= (() => {
   const MERGE_MS = 420
   const GLIDE_MS = 700
   const MOST_MOVING_NODES = 1500
   const LOCAL = {sync: false}
   const still = matchMedia("(prefers-reduced-motion: reduce)")
+
+  // The current layer's curves are on Bokeh's overlay, which it would let spill over the axes.
+  Object.defineProperty(Bokeh.Models.GlyphRenderer.prototype.default_view.prototype, "needs_clip", {value: true})
 
   // Calls step(t) each frame as t eases from 0 to 1. Returns a function that jumps to the end.
   function animate(milliseconds, step) {

@@ -15,7 +15,7 @@ from netloupe.runtime.codec import Encoder, is_record, pack, records_in
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "scikit-network")
+NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
 _digests: dict[int, str] = {}
 

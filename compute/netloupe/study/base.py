@@ -34,7 +34,7 @@ class StudyBase:
         known = [field.name for field in fields(Settings)]
         if unknown := sorted(settings.keys() - known):
             raise InputError(f"There is no setting {unknown[0]!r}. The settings are {', '.join(known)}.")
-        self.network = as_network(network)
+        self.network = as_network(network).as_loaded
         self.coordinates = coordinates
         self.settings = Settings(**settings)
         self.cache = cache or Cache()

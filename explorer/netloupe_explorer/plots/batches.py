@@ -1,10 +1,15 @@
 """A chart's marks as columns of data, grouped so that few renderers draw them all."""
 
+import base64
+import io
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from PIL import Image, ImageColor
 
 from netloupe.arrays import Array
 from netloupe_explorer.plots.chart import (
@@ -28,29 +33,36 @@ Columns = dict[str, Any]
 # From back to front.
 KINDS = ("density", "heatmap", "area", "boxes", "segments", "line", "dots", "points", "labels")
 MOST_HOVER_DOTS = 200
+OPACITY_STEPS = 64
 OTHER_LAYERS_ALPHA = 0.5
 
 
 class Batch(NamedTuple):
-    """`layer` is set when the batch is drawn only for that layer. `number` tells images apart."""
+    """`layer` is set when the batch is drawn only for that layer. `number` tells heatmaps apart."""
 
     kind: str
     layer: int | None = None
     number: int = 0
 
 
+# A mark's columns are kept as long as the mark is. They are made off the page's thread, and a chart that
+# keeps most of its marks is redrawn for the cost of the new ones.
+_made: WeakKeyDictionary[Mark, tuple[object, list[tuple[str, Columns]]]] = WeakKeyDictionary()
+
+
 def batches(chart: Chart, look: Look) -> dict[Batch, Columns]:
     parts: dict[Batch, list[Columns]] = defaultdict(list)
+    setting = look, chart.x, chart.y
     for mark in chart.marks:
-        for kind, columns in _columns(mark, chart, look):
+        made = _made.get(mark)
+        if made is None or made[0] != setting:
+            made = _made[mark] = setting, list(_columns(mark, chart, look))
+        for kind, columns in made[1]:
             batch = Batch(kind, None if isinstance(mark, Line) else mark.layer)
-            while kind in ("density", "heatmap") and batch in parts:
+            while kind == "heatmap" and batch in parts:
                 batch = batch._replace(number=batch.number + 1)
             parts[batch].append(columns)
-    return {
-        batch: {name: _joined([part[name] for part in group]) for name in group[0]}
-        for batch, group in parts.items()
-    }
+    return {batch: {name: _joined(group, name) for name in group[0]} for batch, group in parts.items()}
 
 
 def same_columns(first: Columns, second: Columns) -> bool:
@@ -65,72 +77,72 @@ def _same(first: Any, second: Any) -> bool:
     return bool(first == second)
 
 
-def _joined(pieces: list[Any]) -> Any:
-    return (
-        np.concatenate(pieces)
-        if isinstance(pieces[0], np.ndarray)
-        else [item for piece in pieces for item in piece]
-    )
+def _joined(group: list[Columns], name: str) -> Any:
+    pieces = [columns[name] for columns in group]
+    return np.concatenate(pieces) if isinstance(pieces[0], np.ndarray) else list(chain(*pieces))
 
 
 def _columns(mark: Mark, chart: Chart, look: Look) -> Iterator[tuple[str, Columns]]:
     x, y = mark.coordinates()
     match mark:
         case Line():
-            layer = "" if mark.layer is None else str(mark.layer)
-            style = {"width": [mark.width], "bold": [mark.width and mark.width + 1.5], "dash": [mark.dash]}
-            fade = 1 if mark.layer is None else OTHER_LAYERS_ALPHA
-            yield "line", {"x": [x], "y": [y], "layer": [layer]} | style | _paint(mark, 1, look, fade)
-            if mark.dots or mark.label or layer:
-                # Unseen dots carry the line's hover.
-                step = 1 if mark.dots else len(x) // MOST_HOVER_DOTS + 1
-                x, y = x[::step], y[::step]
-                dots = {"x": x, "y": y, "layer": [layer] * len(x), "size": np.full(len(x), 5.0 * mark.dots)}
-                hover = _hover(mark.label, {chart.x.label: x, chart.y.label: y}, len(x))
-                yield "dots", dots | {"hover": hover} | _paint(mark, len(x), look, fade)
+            yield from _line(mark, chart, look)
         case Points():
-            paint, ring = _paint(mark, len(x), look), mark.marker == "ring"
-            to_x, to_y = mark.merges_to or (x, y)
-            yield (
-                "points",
-                paint
-                | _picks(mark, len(x), {chart.x.label: x, chart.y.label: y})
-                | {
-                    "x": x,
-                    "y": y,
-                    "to_x": np.asarray(to_x, np.float32),
-                    "to_y": np.asarray(to_y, np.float32),
-                    "size": np.broadcast_to(np.asarray(mark.size, np.float32), len(x)),
-                    "marker": ["circle" if ring else mark.marker] * len(x),
-                    "fill": paint["alpha"] * (not ring),
-                    "edge": paint["alpha"] * ring,
-                },
-            )
+            yield "points", _points(mark, chart, look)
         case Labels():
             text = {"text": [str(text) for text in mark.text], "align": [mark.align] * len(x)}
             yield "labels", {"x": x, "y": y} | text | _paint(mark, len(x), look)
         case Area():
             yield "area", {"x": [x], "y": [y]} | _paint(mark, 1, look)
         case Segments():
-            count = len(x) // 2
-            yield (
-                "segments",
-                _corners(x, y) | {"width": np.full(count, mark.width)} | _paint(mark, count, look),
-            )
+            width = {"width": np.full(len(x) // 2, mark.width)}
+            yield "segments", _corners(x, y) | width | _paint(mark, len(x) // 2, look)
         case Boxes():
             count = len(x) // 2
             picks = _picks(mark, count, {chart.y.label: y[count:]})
             yield "boxes", _corners(x, y) | picks | _paint(mark, count, look)
         case Density():
-            yield "density", _image(mark) | {"alpha": [mark.alpha], "colour": [look.colour(mark.colour)]}
+            box = {"x": [x.mean()], "y": [y.mean()], "width": [np.ptp(x)], "height": [np.ptp(y)]}
+            yield "density", box | {"url": [_png_url(mark, chart, look)]}
         case Heatmap():
-            names = {"rows": mark.rows, "columns": mark.columns}
-            listed = {side: [[] if given is None else list(map(str, given))] for side, given in names.items()}
-            scale = [[mark.scale.label, mark.scale.low, mark.scale.high, list(mark.scale.palette)]]
-            yield (
-                "heatmap",
-                _image(mark) | listed | {"extent": [list(map(float, mark.extent))], "scale": scale},
-            )
+            yield "heatmap", _heatmap(mark)
+
+
+def _line(line: Line, chart: Chart, look: Look) -> Iterator[tuple[str, Columns]]:
+    x, y = line.coordinates()
+    layer, fade = ("", 1) if line.layer is None else (str(line.layer), OTHER_LAYERS_ALPHA)
+    style = {"width": [line.width], "bold": [line.width and line.width + 1.5], "dash": [line.dash]}
+    yield "line", {"x": [x], "y": [y], "layer": [layer]} | style | _paint(line, 1, look, fade)
+    if line.dots or line.label or (layer and not chart.x.hidden):
+        # Unseen dots carry the line's hover.
+        step = 1 if line.dots else len(x) // MOST_HOVER_DOTS + 1
+        x, y = x[::step], y[::step]
+        dots = {"x": x, "y": y, "layer": [layer] * len(x), "size": np.full(len(x), 5.0 * line.dots)}
+        heading = line.label or (layer and f"Layer {layer}")
+        hover = _hover(heading, _labelled(chart, x, y), len(x))
+        yield "dots", dots | {"hover": hover} | _paint(line, len(x), look, fade)
+
+
+def _points(points: Points, chart: Chart, look: Look) -> Columns:
+    x, y = points.coordinates()
+    paint, ring = _paint(points, len(x), look), points.marker == "ring"
+    to_x, to_y = points.merges_to or (x, y)
+    return {
+        "x": x,
+        "y": y,
+        "to_x": np.asarray(to_x, np.float32),
+        "to_y": np.asarray(to_y, np.float32),
+        "size": np.broadcast_to(np.asarray(points.size, np.float32), len(x)),
+        "marker": ["circle" if ring else points.marker] * len(x),
+        "colour": paint["colour"],
+        "fill": paint["alpha"] * (not ring),
+        "edge": paint["alpha"] * ring,
+        **_picks(points, len(x), _labelled(chart, x, y)),
+    }
+
+
+def _labelled(chart: Chart, x: Array, y: Array) -> dict[str, Column]:
+    return {axis.label: values for axis, values in ((chart.x, x), (chart.y, y)) if not axis.hidden}
 
 
 def _paint(mark: Mark, count: int, look: Look, fade: float = 1) -> Columns:
@@ -150,7 +162,7 @@ def _picks(mark: Points | Boxes, count: int, values: Mapping[str, Column]) -> Co
 
 
 def _hover(heading: str, values: Mapping[str, Column], count: int) -> list[str]:
-    lines = [[heading] * count] if heading else []
+    lines = [[heading] * count] if heading or not values else []
     for name, column in values.items():
         prefix = f"{name}: " if name else ""
         cells = column.tolist() if hasattr(column, "tolist") else column
@@ -163,14 +175,31 @@ def _corners(x: Array, y: Array) -> Columns:
     return {"x0": x0, "x1": x1, "y0": y0, "y1": y1}
 
 
-def _image(mark: Density | Heatmap) -> Columns:
-    x0, x1, y0, y1 = map(float, mark.extent)
-    upright = mark.values[:: 1 if y1 > y0 else -1, :: 1 if x1 > x0 else -1]
-    values = np.ascontiguousarray(upright, np.uint8 if isinstance(mark, Density) else np.float32)
-    return {
-        "image": [values],
-        "x": [min(x0, x1)],
-        "y": [min(y0, y1)],
-        "dw": [abs(x1 - x0)],
-        "dh": [abs(y1 - y0)],
+def _heatmap(heatmap: Heatmap) -> Columns:
+    (x0, x1, y0, y1), scale = map(float, heatmap.extent), heatmap.scale
+    upright = heatmap.values[:: 1 if y1 > y0 else -1, :: 1 if x1 > x0 else -1]
+    cell = {
+        "image": np.ascontiguousarray(upright, np.float32),
+        "x": min(x0, x1),
+        "y": min(y0, y1),
+        "dw": abs(x1 - x0),
+        "dh": abs(y1 - y0),
+        "extent": [x0, x1, y0, y1],
+        "rows": [] if heatmap.rows is None else list(map(str, heatmap.rows)),
+        "columns": [] if heatmap.columns is None else list(map(str, heatmap.columns)),
+        "scale": [scale.label, scale.low, scale.high, list(scale.palette)],
     }
+    return {name: [value] for name, value in cell.items()}
+
+
+def _png_url(density: Density, chart: Chart, look: Look) -> str:
+    """Bokeh scales a PNG smoothly, where its own images would break thin lines into dashes."""
+    (left, right), (bottom, top), (x0, x1, y0, y1) = *chart.ranges(), density.extent
+    on_screen = density.values[
+        :: -1 if (y1 > y0) == (top > bottom) else 1, :: 1 if (x1 > x0) == (right > left) else -1
+    ]
+    picture, file = Image.fromarray(np.ascontiguousarray(on_screen // (256 // OPACITY_STEPS))), io.BytesIO()
+    picture.putpalette(ImageColor.getrgb(look.colour(density.colour)) * OPACITY_STEPS)
+    opacities = np.linspace(0, 255 * density.alpha, OPACITY_STEPS).astype(np.uint8)
+    picture.save(file, "PNG", transparency=opacities.tobytes(), compress_level=1)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -8,7 +8,6 @@ from netloupe_explorer.plots.batches import Columns
 from netloupe_explorer.plots.palette import Look
 
 FONT = "Roboto, Helvetica, Arial, sans-serif"
-OPACITY_STEPS = 64
 
 
 def glyph(kind: str, look: Look) -> Any:
@@ -28,6 +27,8 @@ def glyph(kind: str, look: Look) -> Any:
             return models.Segment(x0="x0", y0="y0", x1="x1", y1="y1", **stroke)
         case "boxes":
             return models.Quad(left="x0", right="x1", bottom="y0", top="y1", **fill)
+        case "density":
+            return models.ImageURL(url="url", x="x", y="y", w="width", h="height", anchor="center")
         case "labels":
             return models.Text(
                 x="x",
@@ -57,15 +58,10 @@ def highlight(kind: str) -> Any:
 
 
 def recolour(image: Any, columns: Columns) -> None:
-    """An image's colours are on its glyph, not in its data."""
+    """A heatmap's colours are on its glyph, not in its data."""
     if "scale" in columns:
         _, low, high, palette = columns["scale"][0]
         image.color_mapper.update(palette=palette, low=low, high=high)
-    elif "image" in columns:
-        strongest = 255 * columns["alpha"][0]
-        levels = (round(strongest * step / (OPACITY_STEPS - 1)) for step in range(OPACITY_STEPS))
-        palette = [f"{columns['colour'][0]}{level:02x}" for level in levels]
-        image.color_mapper.update(palette=palette, low=0, high=255)
 
 
 def _lines(**style: Any) -> Any:

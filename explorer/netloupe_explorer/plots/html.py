@@ -34,7 +34,8 @@ def table_html(table: pd.DataFrame) -> str:
     shown = table.head(MOST_ROWS).itertuples(index=False)
     rows = "".join(f'<tr data-row="{row}">{cells("td", values)}</tr>' for row, values in enumerate(shown))
     more = f"<p>The first {MOST_ROWS} of {len(table):,} rows. The CSV has all.</p>" * (len(table) > MOST_ROWS)
-    return f"<table><thead><tr>{cells('th', tuple(table.columns))}</tr></thead><tbody>{rows}</tbody></table>{more}"
+    heading = cells("th", tuple(table.columns))
+    return f"<table><thead><tr>{heading}</tr></thead><tbody>{rows}</tbody></table>{more}"
 
 
 def _key(label: str, mark: Mark, look: Look) -> str:

@@ -45,7 +45,7 @@ def rings_chart(loaded: Network, shell: Shell, colouring: Colouring, selection: 
     marks.append(Labels(np.zeros(len(numbered)), radii[numbered], [str(layer) for layer in numbered]))
     return Chart(
         title="All layers",
-        sentence=f"From {shell[0].node_count:,} nodes on the outer ring to {shell[-1].node_count:,} on the inner.",
+        sentence=f"The outer ring has {shell[0].node_count:,} nodes, the inner {shell[-1].node_count:,}.",
         x=FRAME,
         y=FRAME,
         marks=marks,

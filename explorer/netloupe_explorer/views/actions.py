@@ -15,7 +15,7 @@ from netloupe_explorer.views.deck import Deck
 from netloupe_explorer.views.tour import Tour
 
 BUTTON = {"variant": "text", "sx": {"color": "#fff"}, "margin": (0, 4), "align": "center"}
-LAYER_FORMATS = {"This layer as GraphML": "graphml", "This layer as GEXF": "gexf", "This layer as CSV": "csv"}
+LAYER_FORMATS = {"This layer as GraphML": "graphml", "This layer as GEXF": "gexf", "This layer as CSV": "zip"}
 
 
 class Actions(pn.viewable.Viewer):
@@ -91,10 +91,12 @@ class Actions(pn.viewable.Viewer):
 
     def _save_layer(self, suffix: str) -> None:
         study, layer = self._state.study, self._state.layer
-        self._state.download(
-            f"{self._stem}-layer-{layer}.{suffix}",
-            lambda progress: io.network_bytes(study.layer_network(layer, progress=progress), suffix),
-        )
+
+        def make(progress: Progress) -> bytes:
+            network = study.layer_network(layer, progress=progress)
+            return io.tables_bytes(network) if suffix == "zip" else io.network_bytes(network, suffix)
+
+        self._state.download(f"{self._stem}-layer-{layer}.{suffix}", make)
 
     def _copy_python(self) -> None:
         view = self._deck.open_view

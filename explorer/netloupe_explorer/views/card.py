@@ -11,6 +11,7 @@ from bokeh import events
 
 from netloupe.progress import Progress
 from netloupe_assets import page_file
+from netloupe_explorer.plots.batches import batches
 from netloupe_explorer.plots.chart import Chart, Extent, Table
 from netloupe_explorer.plots.html import legend_html, table_html
 from netloupe_explorer.plots.live import LivePlot
@@ -129,9 +130,15 @@ class Card(pn.viewable.Viewer):
             if then:
                 then()
 
+        def prepared(progress: Progress) -> Content:
+            content = work(progress)
+            if isinstance(content, Chart):
+                batches(content, self._state.look)
+            return content
+
         def start() -> None:
             self._caption.param.update(status="waiting", message="Starting", fraction=0)
-            self._task.start(work, done, partial(self._draw, status="failed"), self._report, preview)
+            self._task.start(prepared, done, partial(self._draw, status="failed"), self._report, preview)
 
         self._start = start
         if self._caption.seen:

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+PORT ?= 5006
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run test check bench browser
+
+run: .venv/installed
+	$(BIN)/panel serve explorer/app.py --address 127.0.0.1 --port $(PORT) \
+		--allow-websocket-origin 127.0.0.1:$(PORT) --allow-websocket-origin localhost:$(PORT)
+
+test: browser check
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+check: .venv/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: browser
+	$(BIN)/python -m benchmarks.features $(OPTIONS)
+	$(BIN)/python -m benchmarks.page
+
+# Chromium from PATH; else Debian's package when root; else Playwright's own.
+browser: .venv/installed-for-tests
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+		|| $(BIN)/playwright install chromium
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[test]"
+	touch $@ .venv/installed

@@ -1,0 +1,154 @@
+"""The page against the `datashade(hv.Segments)` baseline: python -m benchmarks.page [NODES ...]"""
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import expect
+
+import netloupe as nl
+from benchmarks.harness import target
+from netloupe_explorer.plots.disc import disc_positions
+from tests.browser.driver import App, chromium, serving
+
+PROBE = Path(__file__).with_name("page_probe.js")
+STEPS = 40
+DISC = "Hyperbolic disc"
+MOVE_OURS = """(slider, layer) => timeScrub(() => {
+  slider.value = layer
+  slider.dispatchEvent(new Event("input"))
+})"""
+MOVE_BASELINE = """(layer) => timeScrub(() => {
+  [...Bokeh.documents[0].all_models].find((model) => model.title === "Layer").value = layer
+})"""
+
+
+def inputs(nodes, folder):
+    """A project with its true coordinates, and the same layers' chords, ready-made, for the baseline."""
+    truth = nl.generate_s1(nodes, gamma=2.6, beta=2, degree=10, seed=1)
+    study = nl.Study(truth.network, coordinates=truth)
+    nl.save_project(study, folder / "input.netloupe", view={"colour_by": "degree"})
+    chords = []
+    for layer in study.layers().embeddings:
+        (x, y), (sources, targets, _) = disc_positions(layer), layer.network.links()
+        chords.append(np.array([x[sources], y[sources], x[targets], y[targets]]))
+    np.savez(folder / "chords.npz", *chords)
+    return len(chords)
+
+
+@contextlib.contextmanager
+def launched(browser, *arguments, **options):
+    """The server, a visitor, and the seconds from launch to the first picture."""
+    app = App(browser, None)
+    app.page.add_init_script(path=PROBE)
+    began = time.time()
+    with serving(*arguments, **options) as (server, app.url):
+        app.page.goto(app.url)
+        first = app.page.wait_for_function("globalThis.firstPictureAt", polling=200).json_value()
+        yield server, app, first / 1000 - began
+        app.context.close()
+
+
+def scrub_times(app, move, layers):
+    """Up and down all the layers, a step at a time, so that netloupe animates every merge."""
+    sweep = [*range(1, layers), *range(layers - 2, -1, -1)]
+    times = []
+    for layer in np.resize(sweep, max(STEPS, len(sweep))).tolist():
+        app.page.wait_for_timeout(500)
+        times.append(move(layer))
+    return np.percentile(times, [50, 95])
+
+
+def change_times(app, *elements, count=15):
+    times = []
+    for turn in range(count):
+        app.page.wait_for_timeout(100)
+        times.append(elements[turn % len(elements)].evaluate("(element) => timeChange(element)"))
+    return np.percentile(times, [50, 95])
+
+
+def cancel(server, app):
+    """Press Cancel, and return the seconds until the server's processor use has stopped."""
+    process = psutil.Process(server.pid)
+    app.page.locator(".page.open").get_by_role("button", name="Cancel").first.click()
+    began = time.perf_counter()
+    while True:
+        quiet_from = time.perf_counter()
+        if process.cpu_percent(interval=0.2) < 15:
+            return quiet_from - began
+
+
+def scrubbing(browser, nodes, folder):
+    layers = inputs(nodes, folder)
+    baseline = [sys.executable, "-m", "benchmarks.baseline_app", folder / "chords.npz"]
+    with launched(browser, command=baseline) as (_, app, their_first):
+        theirs = scrub_times(app, lambda layer: app.page.evaluate(MOVE_BASELINE, layer), layers)
+        trivial = change_times(app, app.page.get_by_role("button", name="Ping"))[0]
+    with launched(browser, folder / "input.netloupe") as (_, app, cold_first):
+        app.ready("Congruency")
+        if nodes < 5000:
+            app.settle()
+    with launched(browser, folder / "input.netloupe") as (server, app, our_first):
+        app.painted("Congruency")
+        if nodes >= 5000:
+            cancel(server, app)
+        ours = scrub_times(app, lambda layer: app.slider.evaluate(MOVE_OURS, layer), layers)
+        if nodes < 5000:
+            app.tab("Entropy")
+            tabs = [app.page.get_by_role("tab", name=name) for name in ("Zoom", "Entropy")]
+            switch = change_times(app, *tabs)[0]
+            detail = f"{switch:.0f} ms against {trivial:.0f} ms"
+            target("Change to a cached tab / trivial round trip", switch / trivial, at_most=3, detail=detail)
+    detail = f"median/95th: {ours[0]:.0f}/{ours[1]:.0f} ms against {theirs[0]:.0f}/{theirs[1]:.0f} ms"
+    goal = 10 if nodes >= 1_000_000 else 3
+    target(
+        f"{nodes:,} nodes: slider to paint, times faster", theirs[1] / ours[1], at_least=goal, detail=detail
+    )
+    detail = f"{our_first:.1f} s ({cold_first:.1f} s with an empty cache) against {their_first:.1f} s"
+    target(
+        f"{nodes:,} nodes: launch to first plot / baseline",
+        our_first / their_first,
+        at_most=0.5,
+        detail=detail,
+    )
+    return ours[1]
+
+
+def while_busy(browser, folder, nodes=200_000):
+    """The round trip of a button that changes its own label, while each tab computes."""
+    nl.write(nl.generate_s1(nodes, gamma=2.4, beta=1.7, degree=10, seed=2).network, folder / "busy.edges")
+    with serving(folder / "busy.edges") as (server, url):
+        app = App(browser, url)
+        app.page.add_init_script(path=PROBE)
+        app.page.goto(f"{url}?tab=Fit")
+        pin = app.page.get_by_role("button", name="in").filter(has_text="pin").first
+        rows = []
+        for tab in ("Fit", "Entropy", "Markov"):
+            app.page.get_by_role("tab", name=tab).click()
+            expect(app.page.locator(".page.open").get_by_role("progressbar").first).to_be_visible()
+            rows.append((tab, change_times(app, pin), cancel(server, app)))
+        idle = change_times(app, pin)
+        app.context.close()
+    for tab, busy, stopped in rows:
+        detail = f"median/95th: {busy[0]:.0f}/{busy[1]:.0f} ms against {idle[0]:.0f}/{idle[1]:.0f} ms"
+        target(f"Round trip while {tab} computes / idle", busy[0] / idle[0], at_most=3, detail=detail)
+        target(f"Seconds from Cancel until {tab}'s work stops", stopped, at_most=1)
+
+
+def main(sizes):
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        os.environ["NETLOUPE_CACHE_DIR"] = f"{scratch}/cache"
+        slowest = {nodes: scrubbing(browser, nodes, Path(scratch)) for nodes in sizes}
+        if len(sizes) > 1:
+            ratio = slowest[sizes[-1]] / slowest[sizes[0]]
+            target(f"Scrubbing at {sizes[-1]:,} nodes / at {sizes[0]:,}", ratio, at_most=1.5)
+            while_busy(browser, Path(scratch))
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]] or [3000, 25_000])

@@ -1,0 +1,99 @@
+"""Many visitors, and many quick changes, on loopback: python -m benchmarks.stress [VISITORS]"""
+
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect
+
+import netloupe as nl
+from benchmarks.harness import target
+from netloupe_explorer.views.deck import TABS
+from tests.browser.driver import App, chromium, serving
+
+SAMPLES = ("karate", "les-miserables", "c-elegans", "us-economy")
+DISC = "Hyperbolic disc"
+
+
+def crowd(browser, folder, count):
+    command = [sys.executable, "-m", "benchmarks.watched_server", "serve", "--no-browser"]
+    nl.write(nl.generate_s1(500, seed=5).network, folder / "private.csv")
+    with serving(command=command, WATCH_DIR=str(folder), NETLOUPE_CACHE_DIR=str(folder / "crowd")) as (
+        server,
+        url,
+    ):
+        process, owner = psutil.Process(server.pid), App(browser, url)
+        owner.open(sample="karate").drop(folder / "private.csv")
+        before = process.memory_info().rss
+        visitors = [App(browser, url) for _ in range(count)]
+        for visitor in visitors:
+            visitor.page.goto(f"{url}?sample=c-elegans", wait_until="commit")
+        pictures = {visitor.settle().painted(DISC)["hash"] for visitor in visitors}
+        leaks = sum(visitor.page.get_by_text("private").count() for visitor in visitors)
+        problems = [problem for visitor in visitors for problem in visitor.problems]
+        peak = process.memory_info().rss
+        for visitor in [owner, *visitors]:
+            visitor.context.close()
+        (folder / "leaving").touch()
+        deadline = time.monotonic() + 120
+        while (folder / "visitors").read_text() != "0" and time.monotonic() < deadline:
+            time.sleep(1)
+        time.sleep(1)
+        held, after = int((folder / "visitors").read_text()), process.memory_info().rss
+    repeats = Counter((folder / "computed").read_text().split())
+    target(f"{count} visitors: most runs of any one step", max(repeats.values()), at_most=1)
+    target("Different pictures among them", len(pictures), at_most=1)
+    target(
+        "Sightings of another's upload, and errors",
+        leaks + len(problems),
+        at_most=0,
+        detail=str(problems[:1]),
+    )
+    detail = "resident MB before, during, after: " + ", ".join(
+        f"{size >> 20}" for size in (before, peak, after)
+    )
+    target("Visitors still in memory after they leave", held, at_most=0, detail=detail)
+
+
+def churn(app, changes, seed=0):
+    """Change things faster than the page can answer, then settle on one view."""
+    page, draw = app.page, random.Random(seed)
+    networks, size = page.get_by_role("combobox", name="Network").first, page.get_by_label("Block size r")
+
+    def set_r(r):
+        size.fill(str(r))
+        size.press("Enter")
+
+    moves = [
+        lambda: networks.select_option(draw.choice(SAMPLES)),
+        lambda: page.get_by_role("tab", name=draw.choice(TABS), exact=True).first.dispatch_event("click"),
+        lambda: set_r(draw.randint(2, 5)),
+        lambda: page.locator("body").press(draw.choice(["ArrowLeft", "ArrowRight"])),
+    ]
+    for _ in range(changes):
+        draw.choice(moves)()
+    set_r(3)
+    page.get_by_role("tab", name="Zoom").click()
+    networks.select_option("elements")
+    expect(page.get_by_role("banner")).to_contain_text(nl.io.SAMPLES["elements"].title)
+    return app.sample("les-miserables").set_layer(1)
+
+
+def quick_changes(browser, folder, changes=200):
+    with serving(NETLOUPE_CACHE_DIR=str(folder / "changes")) as (_, url):
+        hurried = churn(App(browser, url).open(sample="karate"), changes)
+        calm = App(browser, url).open(sample="les-miserables", r=3, layer=1)
+        wrong = sum(hurried.painted(title) != calm.painted(title) for title in (DISC, "Clustering"))
+        problems = hurried.problems + hurried.page.get_by_text("Unexpected").all_inner_texts()
+    target(f"{changes} quick changes: pictures unlike a fresh page's", wrong, at_most=0)
+    target("Errors on the way", len(problems), at_most=0, detail=str(problems[:1]))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        quick_changes(browser, Path(scratch))
+        crowd(browser, Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 30)

@@ -1,0 +1,64 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import netloupe as nl
+from netloupe_explorer.views.tour import STOPS
+from tests.browser.driver import App, serving
+
+
+def test_a_researcher_gets_the_same_numbers_from_a_saved_project(browser, tmp_path):
+    nl.write(nl.generate_s1(700, gamma=2.7, beta=2.5, degree=10).network, tmp_path / "mine.csv")
+    with serving(NETLOUPE_CACHE_DIR=str(tmp_path / "first")) as (_, url):
+        app = App(browser, url).open(sample="karate").drop(tmp_path / "mine.csv")
+        expect(app.card("Verdict")).to_contain_text("beats both nulls")
+        verdict = app.ready("Verdict").inner_text()
+        assert b"Rewired" in app.set_layer(2).download("Clustering", "svg").read_bytes()
+        numbers = pd.read_csv(app.download("Clustering", "csv"))
+        assert numbers["layer"].nunique() > 3
+        layer = nl.read(nl.io.Upload("layer.graphml", app.export("This layer as GraphML").read_bytes()))
+        assert {"kappa", "theta", "members"} <= set(layer.attributes)
+        (tmp_path / "mine.netloupe").write_bytes(app.export("Save project").read_bytes())
+        app.page.get_by_role("button", name="Export").click()
+        app.page.get_by_role("menuitem", name="Copy as Python").click()
+        expect(app.page.get_by_role("dialog")).to_contain_text("nl.read('mine.csv')")
+        assert app.problems == []
+        app.context.close()
+
+    with serving(NETLOUPE_CACHE_DIR=str(tmp_path / "second")) as (_, url):
+        app = App(browser, url).open(sample="karate").drop(tmp_path / "mine.netloupe", title="mine.csv")
+        expect(app.slider).to_have_value("2")
+        expect(app.card("Verdict")).to_have_text(verdict, use_inner_text=True)
+        assert pd.read_csv(app.download("Clustering", "csv")).equals(numbers)
+        assert app.problems == []
+        app.context.close()
+
+
+def test_a_lecturer_runs_the_tour_and_opens_the_handout_from_disk(app, tmp_path):
+    page = app.open(sample="karate").page
+    page.get_by_role("button", name="Present").click()
+    expect(page.get_by_role("searchbox", name="Find a node")).not_to_be_in_viewport()
+    page.get_by_role("button", name="Tour").click()
+    tour = page.get_by_role("complementary", name="Tour")
+    for stop in STOPS:
+        expect(tour).to_contain_text(stop.heading)
+        expect(page).to_have_url(re.compile(f"sample={stop.sample}&layer={stop.layer}&tab={stop.tab}"))
+        expect(page.get_by_role("tab", name=stop.tab)).to_have_attribute("aria-selected", "true")
+        app.settle()
+        assert page.locator('.page.open [data-status="failed"]').count() == 0
+        if stop.zoom.get("shown"):
+            expect(app.card("Verdict")).to_contain_text("so does a null")
+        tour.get_by_role("button", name="End tour" if stop is STOPS[-1] else "Next").click()
+    expect(tour).to_be_hidden()
+
+    handout = tmp_path / "handout.html"
+    handout.write_bytes(app.export("Handout").read_bytes())
+    assert handout.stat().st_size < 10_000_000
+    page.goto(handout.as_uri())
+    expect(page.get_by_text("collapses and beats both nulls").first).to_be_visible()
+    expect(page.locator("canvas").first).to_be_visible()
+    before = page.screenshot()
+    app.slider.fill("4")
+    expect(page.get_by_text("217").first).to_be_visible()
+    assert page.screenshot() != before

@@ -1,5 +1,7 @@
 from .collapse import curve_collapse as curve_collapse
 from .embedding.fitting import embed as embed
+from .evidence import FitEvidence as FitEvidence
+from .evidence import fit_evidence as fit_evidence
 from .generator import draw_network as draw_network
 from .generator import generate_s1 as generate_s1
 from .integrated_links import LinkLengths as LinkLengths
@@ -32,4 +34,7 @@ from .routing import greedy_routes as greedy_routes
 from .routing import greedy_routing as greedy_routing
 from .routing_shell import RoutingLayers as RoutingLayers
 from .routing_shell import routing_layers as routing_layers
+from .trust import Trust as Trust
+from .trust import aligned_angles as aligned_angles
+from .trust import map_trust as map_trust
 from .verdict import Collapse as Collapse

@@ -10,12 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from netloupe.arrays import Floats
+from netloupe.network import Network
 
 # ln χ^β at the points of each table. Outside, p is 1 or a pure power to a part in 10¹⁰.
 _LOG_ODDS = np.concatenate(
     [np.linspace(-400, -25.5, 60), np.linspace(-25, 25, 1001), np.linspace(25.5, 600, 400)]
 )
 _CLASSES_PER_OCTAVE = 5
+
+
+def reachable_degree(network: Network) -> float:
+    """The mean degree, short of the complete graph's, which no finite μ gives."""
+    return min(network.mean_degree, network.node_count - 1.5)
 
 
 class UniformCircle:

@@ -7,7 +7,7 @@ import numpy as np
 
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
-from netloupe.geometry.ensemble import UniformCircle
+from netloupe.geometry.ensemble import Classes, UniformCircle
 from netloupe.geometry.model import Embedding, checked_beta
 from netloupe.kernels import kernel
 from netloupe.memory import require_memory
@@ -65,6 +65,8 @@ def generate_s1(
 
 def draw_network(embedding: Embedding, seed: int = 0, *, progress: Progress = silent) -> Network:
     """The same nodes, each pair linked afresh with probability 1/(1 + χ^β)."""
+    links = _links_at_random_angles(embedding)
+    require_memory(links * _BYTES_PER_LINK, task="Drawing from the model", size=links)
     order = np.argsort(embedding.theta, kind="stable").astype(np.int32)
     position = embedding.theta[order] * embedding.circle_radius
     pull = embedding.pull[order]
@@ -98,6 +100,13 @@ def draw_network(embedding: Embedding, seed: int = 0, *, progress: Progress = si
     ends = np.concatenate(drawn)
     network = Network.from_links(ends[0::2], ends[1::2], names=embedding.network.names)
     return replace(network, origin=embedding.network.origin)
+
+
+def _links_at_random_angles(embedding: Embedding) -> int:
+    classes = Classes.of(embedding.kappa)
+    log_pull = max(1, embedding.beta) * np.log(math.sqrt(embedding.mu) * classes.value)
+    circle = UniformCircle(math.tau * embedding.circle_radius, embedding.beta)
+    return int(classes.count @ circle.link_probability(log_pull[:, None] + log_pull) @ classes.count / 2)
 
 
 @kernel

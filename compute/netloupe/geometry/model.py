@@ -29,6 +29,11 @@ def on_circle(angles: Floats) -> Floats:
     return np.asarray(angles % math.tau % math.tau)
 
 
+def angle_between(first: Floats, second: Floats) -> Floats:
+    """The shorter way round, for angles in [0, 2π)."""
+    return np.asarray(np.pi - np.abs(np.pi - np.abs(first - second)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class FitOptions:
     """How `embed` was asked to fit. `beta` is None when it was inferred."""
@@ -74,7 +79,7 @@ class Embedding(Result):
 
     def chi(self, first: Indices, second: Indices) -> Floats:
         """The effective distance χ of each pair of nodes."""
-        angle = np.pi - np.abs(np.pi - np.abs(self.theta[first] - self.theta[second]))
+        angle = angle_between(self.theta[first], self.theta[second])
         reach = (self.mu * self.kappa[first] * self.kappa[second]) ** max(1, 1 / self.beta)
         return np.asarray(self.circle_radius * angle / reach)
 

@@ -46,16 +46,23 @@ def pair_sums(
     """The sums for nodes at sorted positions on a circle of this length, with odds ww′/distance^β."""
     count = len(position)
     cells = _cells(position, pull)
+    powers = _power_tables(beta)
     sums = np.empty((2, count))
 
     def add(first: int) -> int:
         stop = min(first + _NODES_PER_TASK, count)
-        _add_pairs(cells, first, stop, float(length), float(beta), sums)
+        _add_pairs(cells, first, stop, float(length), float(beta), *powers, sums)
         return stop
 
     for done in map_threads(add, range(0, count, _NODES_PER_TASK)):
         progress(done / count, "Summing link probabilities")
     return PairSums(*sums)
+
+
+def _power_tables(beta: float) -> tuple[Floats, Floats]:
+    """x^−β in two factors, to be looked up by the bits of a float32. It is within β parts in 8,000."""
+    by_exponent = np.exp2(np.clip(beta * (127.0 - np.arange(256)), -1000, 1000))
+    return by_exponent, (1 + (np.arange(4096) + 0.5) / 4096) ** -beta
 
 
 def _cells(position: Floats, pull: Floats) -> Floats:
@@ -90,7 +97,16 @@ def _merge_cells(cells: Floats) -> None:
 
 
 @kernel
-def _add_pairs(cells: Floats, first: int, stop: int, length: float, beta: float, sums: Floats) -> None:
+def _add_pairs(
+    cells: Floats,
+    first: int,
+    stop: int,
+    length: float,
+    beta: float,
+    by_exponent: Floats,
+    by_mantissa: Floats,
+    sums: Floats,
+) -> None:
     leaves = len(cells) // 2
     narrow = min(0.5, 1.2 / beta)
     for node in range(first, stop):
@@ -106,7 +122,8 @@ def _add_pairs(cells: Floats, first: int, stop: int, length: float, beta: float,
                 if width > narrow * distance or width > length / 16:
                     cell *= 2
                     continue
-                odds = min(pull * math.exp(-beta * math.log(distance)), 1e150)
+                bits = np.float32(distance).view(np.uint32)
+                odds = min(pull * by_exponent[bits >> 23] * by_mantissa[(bits >> 11) & 4095], 1e150)
                 if cell < leaves and odds * cells[cell, _STRONGEST] > 0.3:
                     cell *= 2
                     continue

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from netloupe.errors import InputError
-from netloupe.geometry.ensemble import UniformCircle
+from netloupe.geometry.ensemble import UniformCircle, reachable_degree
 from netloupe.geometry.model import Embedding, checked_beta
 from netloupe.geometry.pairs import expected_degrees
 from netloupe.network import Network
@@ -51,7 +51,7 @@ def placed_on(embedding: Embedding, network: Network) -> Embedding:
 def with_beta(embedding: Embedding, beta: float, *, progress: Progress = silent) -> Embedding:
     """The same κ and θ under this β, with the μ at which the network's number of links is expected."""
     network, beta = embedding.network, checked_beta(beta)
-    mean_degree = min(network.mean_degree, network.node_count - 1.5)
+    mean_degree = reachable_degree(network)
     mu = UniformCircle(math.tau * embedding.circle_radius, beta).mu(embedding.kappa, mean_degree)
     slope, previous = 1.0, None
     for _ in range(30):

@@ -13,6 +13,7 @@ from netloupe.study.base import StudyBase
 if TYPE_CHECKING:
     from netloupe.geometry.evidence import FitEvidence
     from netloupe.geometry.model import Embedding
+    from netloupe.geometry.trust import Trust
 
 
 class EmbeddingSteps(StudyBase):
@@ -59,8 +60,15 @@ class EmbeddingSteps(StudyBase):
             geometry.fit_evidence, embedding, seed=self.settings.seed, progress=within(progress, 0.6, 1)
         )
 
+    def map_trust(self, *, progress: Progress = silent) -> Trust:
+        """How far the embedding can be trusted, by a second fit with some links hidden."""
+        embedding = self.embedding(progress=within(progress, 0, 0.5))
+        return self.step(
+            geometry.map_trust, embedding, seed=self.settings.seed, progress=within(progress, 0.5, 1)
+        )
+
     def _given_coordinates(self) -> Embedding | None:
-        """Coordinates come with the links they were read for, which a later change of settings can outdate."""
+        """Coordinates come with the links they were read for, which a change of settings can outdate."""
         given = self.coordinates
         if given is None:
             return None

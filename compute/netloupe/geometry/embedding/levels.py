@@ -96,19 +96,21 @@ def _diffused(level: Level, strength: Array, random: np.random.Generator, tick: 
 def _smooth(
     indptr: Indices, indices: Indices, strength: Array, place: Array, smoother: Array, first: int, stop: int
 ) -> None:
-    total = np.empty(_AXES, np.float32)
+    # Loops of a constant length would be unrolled, and these are vectorised.
+    axes = place.shape[1]
+    total = np.empty(axes, np.float32)
     for node in range(first, stop):
         weight = np.float32(0)
-        for axis in range(_AXES):
+        for axis in range(axes):
             total[axis] = 0
         for link in range(indptr[node], indptr[node + 1]):
             other, share = np.uint32(indices[link]), strength[link]
             weight += share
-            for axis in range(_AXES):
+            for axis in range(axes):
                 total[axis] += share * place[other, axis]
         # Keeping part of its own place stops the two sides of a bipartite network from trading theirs.
         moved = np.float32(0.7) / weight
-        for axis in range(_AXES):
+        for axis in range(axes):
             smoother[node, axis] = np.float32(0.3) * place[node, axis] + moved * total[axis]
 
 

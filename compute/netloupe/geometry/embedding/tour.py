@@ -14,19 +14,24 @@ _RESTARTS = 8
 _PASSES = 2
 # A level this small is cheap and decides the large-scale order, so it is searched harder.
 _SMALL = 300
-_SHORT_RUN, _LONG_RUN = 8, 32
+_SHORT_RUN, _LONG_RUN = 8, 16
 # As fine a lattice as float32 can count.
 _SITES = 1 << 23
 # A jump ignores the room that the group needs where it lands, so it must gain this much per link.
 _INERTIA = 0.3
+# As a share of the circle, and in nodes.
+_WIDEST_BLUR, _NARROWEST_BLUR = 0.2, 3.0
 
 
 def toured(
-    finest: Level, random: np.random.Generator, tick: Tick, show: Callable[[Callable[[], Floats]], None]
+    finest: Level,
+    random: np.random.Generator,
+    tick: Tick,
+    show: Callable[[float, Callable[[], Floats]], None],
 ) -> Floats:
     """Each node's position, evenly spaced on a circle of unit density.
 
-    After each level, `show` is given a function that returns the positions so far.
+    After each level, `show` is given the share done, and a function that returns the positions so far.
     """
     levels, groups = [finest], []
     while levels[-1].size > _COARSEST:
@@ -50,9 +55,21 @@ def toured(
     while levels:
         tour = _Tour(levels.pop(), tick).within(tour.centre[groups.pop()])
         for _ in range(_PASSES):
-            tour.jump(random)
+            tour.jump(random, inertia=_INERTIA)
             tour.reverse(3 if tour.level.size < _SMALL else 1)
-        show(so_far)
+        show(tour.level.size / finest.size, so_far)
+    return tour.centre
+
+
+def focused(finest: Level, position: Floats, steps: int, random: np.random.Generator, tick: Tick) -> Floats:
+    """The order found again from this one, with distances blurred and then brought slowly into focus.
+
+    Where most links are long, no single link tells which nodes to merge, and a tour settles on chance
+    clumps. Under a wide blur each node is placed by all its links at once.
+    """
+    tour = _Tour(finest, tick).arranged(np.argsort(position, kind="stable"))
+    for blur in np.geomspace(_WIDEST_BLUR * finest.size, _NARROWEST_BLUR, steps).tolist():
+        tour.jump(random, inertia=0.0, blur=blur)
     return tour.centre
 
 
@@ -108,16 +125,18 @@ class _Tour:
             if not any(gains):
                 break
 
-    def jump(self, random: np.random.Generator) -> None:
+    def jump(self, random: np.random.Generator, *, inertia: float, blur: float = 0) -> None:
+        """Move each group to where its links are shortest, then space the groups out again."""
         level, scale = self.level, _SITES / self._length
         site = (self.centre * scale).astype(np.int32)
         proposals = Proposals(
             sites=_SITES,
-            softness=self._softness * scale**2,
-            stride=(level.width * scale).astype(np.float32),
+            softness=(self._softness + blur**2) * scale**2,
+            stride=((level.width + blur) * scale).astype(np.float32),
             offsets=random.uniform(-2, 2, 1024).astype(np.float32),
-            inertia=_INERTIA,
+            inertia=inertia,
         )
-        nodes = random.permutation(level.size).astype(np.int32)
+        nodes = np.arange(level.size, dtype=np.int32)
         jump_all(level, nodes, site, proposals, LINKS_ONLY, np.zeros(1024, np.float32), random, self._tick)
-        self.arranged(np.argsort(site, kind="stable"))
+        # Each key is distinct, so the fastest sort gives the one answer.
+        self.arranged(np.sort(site.astype(np.int64) << 32 | nodes) & 0xFFFFFFFF)

@@ -1,0 +1,126 @@
+"""The search for the angles: a few orders are built, and the best one is annealed."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from netloupe.arrays import Floats, Indices
+from netloupe.geometry.embedding.annealing import Annealer
+from netloupe.geometry.embedding.levels import Level
+from netloupe.geometry.embedding.tour import focused, toured
+from netloupe.geometry.ensemble import UniformCircle, reachable_degree
+from netloupe.geometry.model import Effort, Embedding, angle_between, on_circle
+from netloupe.network import Network
+from netloupe.progress import Progress
+
+_PREVIEW_LINKS = 50_000
+_SECONDS_PER_PREVIEW = 1.0
+# Angles are searched under a β in this range. Below it the likelihood is too flat to hold nodes in
+# place, and above it too rugged to move them.
+_SEARCH_BETAS = 1.5, 3.0
+_HOT, _COLD = 0.8, 0.05
+_SETTLING_SWEEPS = 2
+
+
+@dataclass(frozen=True)
+class _Budget:
+    """A tour is also focused if its links' mean length, in radians, is over `focus_above`."""
+
+    tours: int
+    focus_above: float
+    focus_steps: int
+    sweeps: int
+
+
+_BUDGETS: dict[Effort, _Budget] = {
+    "standard": _Budget(tours=1, focus_above=0.33, focus_steps=30, sweeps=18),
+    "thorough": _Budget(tours=6, focus_above=0.1, focus_steps=100, sweeps=120),
+}
+
+
+class Search:
+    """The angles for an embedding whose κ are still the degrees."""
+
+    def __init__(
+        self, unplaced: Embedding, effort: Effort, random: np.random.Generator, progress: Progress
+    ) -> None:
+        network = unplaced.network
+        self._unplaced, self._budget, self._random, self._progress = (
+            unplaced,
+            _BUDGETS[effort],
+            random,
+            progress,
+        )
+        self._previewed = -math.inf if network.link_count >= _PREVIEW_LINKS else math.inf
+        self._stage(0, "Merging close nodes")
+        beta = min(max(unplaced.beta, _SEARCH_BETAS[0]), _SEARCH_BETAS[1])
+        mu = UniformCircle(network.node_count, beta).mu(unplaced.kappa, reachable_degree(network))
+        root_reach = math.sqrt(mu) * unplaced.kappa
+        self._level = _finest_level(network, root_reach)
+        self._annealer = Annealer(self._level, root_reach, beta, random, self._tick)
+
+    def best_order(self) -> Floats:
+        orders = list(self._orders())
+        if len(orders) == 1:
+            return orders[0]
+        self._stage(0.5, "Comparing orders")
+        return self._annealer.angles_of(min(map(self._settled, orders), key=self._annealer.cost))
+
+    def annealed(self, theta: Floats) -> Floats:
+        annealer, sweeps = self._annealer, self._budget.sweeps
+        site = annealer.sites_of(theta)
+        for done, temperature in enumerate(np.linspace(_HOT, _COLD, sweeps)):
+            self._stage(0.5 + 0.5 * done / sweeps, "Raising the likelihood")
+            annealer.sweep(site, temperature)
+            self._preview(lambda: annealer.angles_of(site))
+        # Nodes that share a site get distinct angles, so that their order on the circle is defined.
+        return on_circle(annealer.angles_of(site, self._random.random(len(site))))
+
+    def _orders(self) -> Iterator[Floats]:
+        budget, level, radius = self._budget, self._level, self._unplaced.circle_radius
+        for number in range(budget.tours):
+
+            def ordered(share: float, position: Callable[[], Floats], number: int = number) -> None:
+                self._stage(0.5 * (number + 0.3 + 0.4 * share) / budget.tours, "Ordering the nodes")
+                self._preview(lambda: position() / radius)
+
+            theta = toured(level, self._random, self._tick, ordered) / radius
+            yield theta
+            # Every few entries tell the mean well enough.
+            few = slice(None, None, 1 + len(level.indices) // 100_000)
+            if (
+                angle_between(level.per_link(theta)[few], theta[level.indices[few]]).mean()
+                > budget.focus_above
+            ):
+                self._stage(0.5 * (number + 0.7) / budget.tours, "Bringing the order into focus")
+                yield focused(level, theta, budget.focus_steps, self._random, self._tick) / radius
+
+    def _settled(self, theta: Floats) -> Indices:
+        site = self._annealer.sites_of(theta)
+        for _ in range(_SETTLING_SWEEPS):
+            self._annealer.sweep(site, _COLD)
+        return site
+
+    def _stage(self, fraction: float, message: str) -> None:
+        self._report = fraction, message
+        self._tick()
+
+    def _tick(self) -> None:
+        self._progress(*self._report)
+
+    def _preview(self, theta: Callable[[], Floats]) -> None:
+        if time.monotonic() - self._previewed > _SECONDS_PER_PREVIEW:
+            self._progress(*self._report, replace(self._unplaced, theta=theta()))
+            self._previewed = time.monotonic()
+
+
+def _finest_level(network: Network, root_reach: Floats) -> Level:
+    rough = root_reach.astype(np.float32)
+    reach = np.repeat(rough, network.degree) * rough[network.indices]
+    # Writable copies, as the coarser levels' arrays are: numba would compile each kernel twice.
+    return Level(
+        network.indptr.copy(), network.indices.copy(), np.ones_like(reach), reach, np.ones(len(rough))
+    )

@@ -49,9 +49,11 @@ def without_geometry():
 
 
 def with_geometry():
-    for seed, (gamma, beta, _) in enumerate(product((2.1, 2.3, 2.5, 3.0, 3.5), (1.5, 2, 3, 4), range(2))):
-        model = nl.generate_s1(NODES, gamma=gamma, beta=beta, seed=1000 + seed)
-        yield f"S¹, γ = {gamma}, β = {beta}", model.network
+    for seed, (gamma, beta, degree) in enumerate(
+        product((2.1, 2.5, 3.0, 3.5, 4.0), (1.5, 2, 4), (6, 10, 16))
+    ):
+        model = nl.generate_s1(NODES, gamma=gamma, beta=beta, degree=degree, seed=1000 + seed)
+        yield f"S¹, γ = {gamma}, β = {beta}, ⟨k⟩ = {degree}", model.network
 
 
 def calibrate():
@@ -152,7 +154,7 @@ def speed(sizes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--calibrate", action="store_true", help="the verdict on 90 networks; about 5 minutes"
+        "--calibrate", action="store_true", help="the verdict on 95 networks; about 5 minutes"
     )
     parser.add_argument("--six", action="store_true", help="the verdict on the paper's six networks")
     parser.add_argument("--large", action="store_true", help="scaling from 100,000 to a million nodes")

@@ -42,6 +42,13 @@ def test_congruency_tells_a_true_map_from_a_shuffled_one():
     assert geometry.link_law(geometry.null_embedding(model, "shuffled")).agreement < 0.3
 
 
+def test_piled_up_nodes_are_sampled_and_not_walked_one_by_one():
+    model = nl.generate_s1(6000)
+    law = geometry.link_law(replace(model, theta=np.zeros(6000)))
+    assert law.sampled
+    assert law.pairs.sum() == pytest.approx(6000 * 5999 / 2)
+
+
 def test_tied_angles_leave_the_partition_function_finite():
     model = nl.generate_s1(200)
     tied = nl.renormalize(replace(model, theta=np.floor(model.theta)))

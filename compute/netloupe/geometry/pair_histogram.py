@@ -54,6 +54,8 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
     order = np.lexsort((embedding.theta, band))
     starts = np.concatenate([[0], np.cumsum(np.bincount(band))])
     arc, reach = embedding.theta[order] * embedding.circle_radius, reach[order]
+    # Coordinates that pile nodes up would make every pair close, and the walk quadratic.
+    most_exact = 64 + 4 * embedding.network.degree[order].astype(np.int64)
     circle = 2 * np.pi * embedding.circle_radius
     growth = 0.0 if len(order) <= EXACT_UP_TO else _STRIDE_GROWTH
     totals = np.zeros((2, CELL_COUNT))
@@ -64,7 +66,9 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
         node = start
         while node < len(order):
             progress((place + node / len(order)) / len(bands), "Counting pairs by distance")
-            node = _count_band(arc, reach, circle, start, stop, ahead, exact_arc, growth, node, totals)
+            node = _count_band(
+                arc, reach, circle, start, stop, ahead, exact_arc, most_exact, growth, node, totals
+            )
     return PairHistogram(totals[0], totals[1])
 
 
@@ -82,6 +86,7 @@ def _count_band(
     stop: int,
     ahead: Counts,
     exact_arc: float,
+    most_exact: Counts,
     growth: float,
     node: int,
     totals: Floats,
@@ -112,7 +117,8 @@ def _count_band(
                 totals[0, cell] += stride
                 totals[1, cell] += stride * (stride - 1)
                 done += stride
-                stride = 1 if apart < exact else min(1 + int(growth * done), length - done)
+                close = apart < exact and done < most_exact[node]
+                stride = 1 if close else min(1 + int(growth * done), length - done)
                 steps += 1
         node += 1
     return node

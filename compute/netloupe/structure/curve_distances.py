@@ -39,7 +39,7 @@ def collapse_distances(curves: LayerCurves) -> Floats:
 
 
 def pooled_distance(curves: LayerCurves, distances: Floats) -> float:
-    """The root mean square of the distances of layers 1, 2, ..., each weighted by its number of nodes.
+    """The mean of the distances of layers 1, 2, ..., each weighted by its number of nodes.
 
     Small layers then can't outvote large ones. That matters: a shuffled circle's c(k) first falls and then
     rises with density, so at one depth it passes through the original's by accident.
@@ -47,7 +47,7 @@ def pooled_distance(curves: LayerCurves, distances: Floats) -> float:
     nodes = [layer.node_count for layer in curves.layers[1 : len(distances) + 1]]
     if len(nodes) < len(distances):
         return np.nan
-    return float(np.sqrt(np.average(distances**2, weights=nodes)))
+    return float(np.average(distances, weights=nodes))
 
 
 def comparable_depth(layers: Sequence[Network | Curves]) -> tuple[int, str]:

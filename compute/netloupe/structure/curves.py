@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from netloupe.arrays import Counts, Floats
+from netloupe.arrays import Array, Counts, Floats
 from netloupe.errors import InputError, Undefined
 from netloupe.hierarchy import Hierarchy
 from netloupe.network import NetworkLike, as_network
@@ -54,12 +54,17 @@ class Curves(Result):
         return Curve(x=raw.x / self.mean_degree, y=raw.y * factor, nodes=raw.nodes)
 
     def to_frame(self) -> pd.DataFrame:
-        frames = []
-        for name in CURVE_NAMES:
-            raw, rescaled = self.curve(name, rescaled=False), self.curve(name)
-            columns = {"k": raw.x, "value": raw.y, "k_rescaled": rescaled.x, "value_rescaled": rescaled.y}
-            frames.append(pd.DataFrame({"curve": name, **columns, "nodes": raw.nodes}))
-        return pd.concat(frames, ignore_index=True)
+        raw = [self.curve(name, rescaled=False) for name in CURVE_NAMES]
+        rescaled = [self.curve(name) for name in CURVE_NAMES]
+        columns: dict[str, list[Array]] = {
+            "curve": [np.repeat(name, len(curve.x)) for name, curve in zip(CURVE_NAMES, raw, strict=True)],
+            "k": [curve.x for curve in raw],
+            "value": [curve.y for curve in raw],
+            "k_rescaled": [curve.x for curve in rescaled],
+            "value_rescaled": [curve.y for curve in rescaled],
+            "nodes": [curve.nodes for curve in raw],
+        }
+        return pd.DataFrame({name: np.concatenate(parts) for name, parts in columns.items()})
 
 
 def degree_curves(graph: NetworkLike, *, progress: Progress = silent) -> Curves:

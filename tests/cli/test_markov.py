@@ -105,7 +105,7 @@ def test_change_without_times_names_the_cause(cli, barbell):
 
 def test_table_as_a_spreadsheet_saves_it(cli, tmp_path):
     path = tmp_path / "cities.csv"
-    path.write_text(CITIES, encoding="cp1252")
+    path.write_text(CITIES, encoding="utf-8-sig")
     found = cli(
         "table", path, "--weigh", "warmth=2", "--log", "people", "-o", tmp_path / "out.csv", "--json"
     ).json

@@ -69,8 +69,8 @@ def test_wines_cluster_by_grower():
 
 
 def test_the_noble_gases_fall_together():
-    communities = nl.markov_clusters(nl.io.sample("elements"), 6).communities
-    assert any({"Neon", "Argon", "Krypton"} <= group and "Iron" not in group for group in communities)
+    communities = nl.markov_clusters(nl.io.sample("elements")).communities
+    assert any({"He", "Ne", "Ar", "Kr", "Xe", "Rn"} <= group and "Fe" not in group for group in communities)
 
 
 @pytest.mark.parametrize("gaps", [0, 0.1])

@@ -92,11 +92,7 @@ class Collapse(Result):
         if self.verdict is None:
             done = len(self.shuffled) + len(self.rewired)
             return f"The network collapses: {distance}. Null draws so far: {done} of {2 * self.draws}."
-        nulls = " and ".join(
-            f"{np.median(self.null_distances(kind)):.2f} {kind}"
-            + (f" (p = {self.p_value(kind):.2g})" if len(self.null(kind)) == self.draws else "")
-            for kind in self._unbeaten() or TESTED_NULLS
-        )
+        nulls = " and ".join(self._null_phrase(kind) for kind in self._unbeaten() or TESTED_NULLS)
         return f"The network {self.verdict}: {distance}, against {nulls}."
 
     def null(self, kind: TestedNull) -> tuple[Draw, ...]:
@@ -121,7 +117,8 @@ class Collapse(Result):
         curves = [curve for each in drawn if len((curve := each.curve(name, rescaled=rescaled)).x)]
         if not curves:
             return np.empty(0), np.empty(0), np.empty(0)
-        x = np.geomspace(*np.median([curve.x[[0, -1]] for curve in curves], axis=0), 24)
+        first, last = np.median([curve.x[[0, -1]] for curve in curves], axis=0)
+        x = np.geomspace(first, last, 24)
         values = [np.interp(np.log(x), np.log(curve.x), curve.y) for curve in curves]
         low, high = np.percentile(values, [5, 95], axis=0)
         return x, low, high
@@ -143,6 +140,11 @@ class Collapse(Result):
             row[kind] = np.median(drawn) if len(drawn) else np.nan
             row[f"{kind}_p"] = self.p_value(kind, name, layer) if len(drawn) else np.nan
         return row
+
+    def _null_phrase(self, kind: TestedNull) -> str:
+        median = np.median(self.null_distances(kind))
+        phrase = f"{median:.2f} {kind}" if np.isfinite(median) else f"{kind} draws too broken up to measure"
+        return phrase + (f" (p = {self.p_value(kind):.2g})" if len(self.null(kind)) == self.draws else "")
 
     def _as_good(self, kind: TestedNull, name: CurveName = "clustering", layer: int | None = None) -> int:
         """A draw without a distance, as when rewiring shatters a tree, is no evidence for the network."""

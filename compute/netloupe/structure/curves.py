@@ -92,7 +92,7 @@ def degree_curves(graph: NetworkLike, *, progress: Progress = silent) -> Curves:
 
 
 def _half_octave(degree: Floats) -> Counts:
-    return np.floor(2 * np.log2(degree)).astype(np.int64)
+    return np.asarray(2 * np.log2(degree), np.int64)
 
 
 def _share_at_least(degree: Floats, node_count: int) -> Curve:

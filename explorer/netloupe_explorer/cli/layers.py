@@ -1,6 +1,6 @@
 """`netloupe renormalize`, `collapse` and `flow`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -63,7 +63,7 @@ def flow(
 ) -> None:
     """Follow degree, clustering, communities, link lengths, ln Z and spectra through the layers."""
     degrees = study.degree_flow(progress=out.progress)
-    results = {
+    results: dict[str, Any] = {
         "layers": degrees,
         "communities": study.community_flow(progress=out.progress),
         "link_lengths": study.link_lengths(progress=out.progress),

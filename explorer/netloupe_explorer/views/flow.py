@@ -10,12 +10,14 @@ import panel_material_ui as pmui
 import param
 
 from netloupe.geometry.generator import generate_s1
+from netloupe.geometry.phase_grid import Quantity
 from netloupe.progress import Progress
 from netloupe.study import Study
 from netloupe_explorer.plots import flow as charts
 from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.flow_phases import BETA_RANGE, GAMMA_RANGE, MAP_TITLES, map_chart, phase_chart
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.card import Card
 
 GENERATED_NODES = 2_000
 _HEIGHT = 322
@@ -141,10 +143,11 @@ class FlowView(View):
         study = self.state.study
         for card, (_, step, chart, _) in zip(self.by_layer, _CARDS, strict=True):
             card.load(partial(_chart_of, study, step, chart), study)
-        for card, quantity, layer in (
+        maps: tuple[tuple[Card, Quantity, int | None], ...] = (
             (self.nu_map, "mean_degree", None),
             (self.spectral_map, self.mapped, None if self.shown < 0 else self.shown),
-        ):
+        )
+        for card, quantity, layer in maps:
             draw = partial(map_chart, quantity=quantity, layer=layer)
             work = partial(_chart_of, study, "phase_maps", draw)
             card.load(work, study.settings.seed, quantity, layer, preview=draw)

@@ -26,3 +26,4 @@ from .writing import network_bytes as network_bytes
 from .writing import node_table as node_table
 from .writing import write as write
 from .writing import write_file as write_file
+from .coordinates import coordinates_table_bytes as coordinates_table_bytes

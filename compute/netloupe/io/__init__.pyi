@@ -1,6 +1,7 @@
 from .archives import network_files as network_files
 from .bundles import tables_bytes as tables_bytes
 from .coordinates import coordinates_bytes as coordinates_bytes
+from .coordinates import coordinates_table_bytes as coordinates_table_bytes
 from .coordinates import mercator_edges_bytes as mercator_edges_bytes
 from .coordinates import read_coordinates as read_coordinates
 from .coordinates import write_coordinates as write_coordinates
@@ -26,4 +27,3 @@ from .writing import network_bytes as network_bytes
 from .writing import node_table as node_table
 from .writing import write as write
 from .writing import write_file as write_file
-from .coordinates import coordinates_table_bytes as coordinates_table_bytes

@@ -28,7 +28,7 @@ def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progres
     separator = options.separator
     if options.layout == "sif" and separator is None:
         separator = "\t" if "\t" in text else " "
-    if re.search(r"[ \t,]\{('.*)?\}[ \t]*$", text[:5000], re.MULTILINE):
+    if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+[ \t,]\{('.*)?\}[ \t]*$", text[:2000]):
         text = _with_plain_weights(text)
     if re.match(r"\([^()\n]+\) \(", text):
         # networkx writes a grid's nodes as (0, 1), without quotes.

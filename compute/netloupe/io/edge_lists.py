@@ -121,7 +121,7 @@ def _ends(table: Table, roles: Roles, progress: Progress, *, exact: bool) -> tup
     if table.header and header_is_row and max(roles.source, roles.target) < len(table.header):
         heading = [pc.index(names, table.header[end]).as_py() for end in (roles.source, roles.target)]
         if min(heading) >= 0 and (again := (codes.reshape(-1, 2) == heading).all(axis=1)).any():
-            again[again] = [rows.row(row) == table.header for row in np.flatnonzero(again)]
+            again[again] = [rows.row(row) == table.header for row in np.flatnonzero(again).tolist()]
             table.skip(again, "repeated header")
             codes, names = number_cells(rows.cells, positions[~again].ravel())
     if lone:

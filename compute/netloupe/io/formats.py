@@ -59,7 +59,9 @@ def text_format(text: str, suffix: str) -> str:
         return "json"
     if BANNER.match(start) or (suffix == ".mtx" and re.search(r"(?m)^(\d+)\s+\1\s+\d+\s*$", start[:2000])):
         return "mtx"
-    if re.search(r"(?im)^[ \t]*\*vertices\s+\d", start):
+    if re.match(r"(?i)(?:\s*+(?:[%#]|/\*|\*(?!vertices))[^\n]*+\n)*+\s*\*vertices\b", start) or (
+        suffix in (".net", ".paj") and re.search(r"(?im)^\s*\*vertices\b", start)
+    ):
         return "pajek"
     if GML_START.search(start) and (suffix == ".gml" or re.search(r"\b(node|edge)\s*\[", start)):
         return "gml"

@@ -259,7 +259,7 @@ def array_links(
 ) -> Links:
     """The links of a NumPy or SciPy matrix. `names` label its rows."""
     check_limit(max(matrix.shape), "nodes")
-    check_limit(matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix), "links")
+    check_limit(int(np.count_nonzero(matrix)) if isinstance(matrix, np.ndarray) else matrix.nnz, "links")
     if matrix.dtype.kind == "c":
         raise InputError("The matrix holds complex numbers, which can't be weights.")
     entries = sparse.coo_array(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)

@@ -113,7 +113,7 @@ def _key_column(table: Table, names: pa.Array) -> int:
 
 def _refuse_conflicts(table: Table, key: int, rows: Array) -> None:
     first: dict[int, int] = {}
-    for row in np.flatnonzero(pd.Series(rows).duplicated(keep=False)):
+    for row in np.flatnonzero(pd.Series(rows).duplicated(keep=False)).tolist():
         earlier = first.setdefault(rows[row], row)
         if table.rows.row(earlier) != table.rows.row(row):
             raise InputError(

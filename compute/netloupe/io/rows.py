@@ -121,7 +121,7 @@ class Rows:
 
     def head(self) -> list[list[str]]:
         """The first rows, from which the layout is judged; fewer of them when they are very wide."""
-        count = np.searchsorted(np.cumsum(self.widths[:HEAD_ROWS]), 20_000) + 3
+        count = int(np.searchsorted(np.cumsum(self.widths[:HEAD_ROWS]), 20_000)) + 3
         return [self.row(position) for position in range(min(count, HEAD_ROWS, len(self)))]
 
 
@@ -147,7 +147,8 @@ def split_text(
     cells = lines + text.count(separator)
     check_limit(cells, "cells")
     require_memory(_BYTES_PER_CELL * cells + 3 * len(text), task="Reading", size=lines, unit="lines")
-    blocks, notes = [], {}
+    blocks = []
+    notes: dict[int, str] = {}
     split = partial(_split_block, text, separator, markers)
     for block in map_threads(split, bounds):
         if block is None:

@@ -303,7 +303,7 @@ def _commented_header(table: Table) -> tuple[int, list[str]] | None:
         text = re.sub(r"(?i)^\s*[#%]+ *((columns|fields|format) *: *)?", "", table.sheet.comments[line])
         for separator in dict.fromkeys([table.sheet.separator or "\t", "\t", ",", " "]):
             names = split_line(text.rstrip(separator), separator)
-            if len(names) < 2 or not usual_width(table.head) <= len(names):
+            if len(names) < 2 or ": " in text or not usual_width(table.head) <= len(names):
                 continue
             ends = vocabulary.named_ends(names) or vocabulary.paired_ends(names)
             fits = len(names) <= max(widest, table.rows.widths[0])

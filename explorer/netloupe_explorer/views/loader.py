@@ -104,7 +104,7 @@ class SourcePanel(Receiver):
         elif others[0].suffix == ".inf_coord":
             self._add_coordinates(others[0])
         else:
-            self._read(Dropped(others[0], *tables))
+            self._read(Dropped(others[0], tables[0] if tables else None))
 
     def _start(self, words: str, work: Callable[[Progress], Value], done: Callable[[Value], None]) -> None:
         """Whatever fails, in the work or in opening its result, leaves the open network as it is."""

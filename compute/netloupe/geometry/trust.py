@@ -94,8 +94,8 @@ class Trust(Result):
         sentences = [_MEANINGS[self.grade]]
         if self.grade != "untested":
             sentences.append(
-                f"With β = {self.embedding.beta:.2f}, a link hidden from a second fit comes out shorter than an "
-                f"unlinked pair {self.predicted:.0%} of the time, where chance gives 50%."
+                f"With β = {self.embedding.beta:.2f}, a link hidden from a second fit is shorter than "
+                f"an unlinked pair {self.predicted:.0%} of the time, where chance gives 50%."
             )
         if self.grade in ("good", "weak", "mesh", "no triangles"):
             apart = f"{self.disagreement:.2f} rad apart on average"

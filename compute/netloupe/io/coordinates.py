@@ -51,7 +51,7 @@ def read_coordinates(source: Source | bytes, graph: NetworkLike, *, beta: float 
         node = _nodes(table, name_column, network)
         stated = _stated(table.sheet.comments.values())
         if beta is None and "β" not in stated:
-            raise InputError("The file doesn't state β. Give it, or add a first line such as '# beta: 2.5'.")
+            raise InputError("The file doesn't state β. Fix β, or add a first line such as '# beta: 2.5'.")
         beta = checked_beta(stated["β"] if beta is None else beta)
     inside = node >= 0
     embedding = Embedding(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from netloupe import geometry, structure
 from netloupe.errors import InputError
 from netloupe.network import Network
@@ -24,11 +26,20 @@ class EmbeddingSteps(StudyBase):
         if network.directed and self.settings.links == "mutual":
             stages["Mutual links"] = network = self.step(structure.mutual_links, network)
         elif network.directed:
-            stages["Linked in either direction"] = network = network.undirected
+            stages["Either direction"] = network = network.undirected
         if self.settings.disparity is not None:
             network = self.step(structure.disparity_filter, network, self.settings.disparity)
             stages[f"Disparity filter at {self.settings.disparity:g}"] = network
         return stages | {"Largest component": network.core}
+
+    def thinning_counts(self) -> pd.DataFrame:
+        """For each of `thinning_stages`, its links and the nodes that have any."""
+        rows = []
+        for step, network in self.thinning_stages().items():
+            linked = network.degree > 0
+            linked[network.indices] = True
+            rows.append((step, int(linked.sum()), network.link_count))
+        return pd.DataFrame(rows, columns=["step", "nodes", "links"])
 
     def geometric_network(self) -> Network:
         """The form that is embedded: thinned as the settings say, simple, and its largest component."""

@@ -1,0 +1,193 @@
+"""The Fit tab: how the network is embedded, and how far to trust the map."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+
+from netloupe import io
+from netloupe.errors import InputError
+from netloupe.geometry.model import HIGHEST_BETA, LOWEST_BETA, Embedding, checked_beta
+from netloupe.progress import Progress
+from netloupe.structure.curves import CURVE_NAMES, CurveName
+from netloupe.study import Study
+from netloupe_explorer.plots import fit
+from netloupe_explorer.plots.chart import Chart, Table
+from netloupe_explorer.plots.curves import TITLES
+from netloupe_explorer.plots.naming import node_labels
+from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.loader_drop import FileDrop
+
+_HEIGHT = 262
+_DOWNLOADS: dict[str, tuple[str, Callable[[Embedding], bytes]]] = {
+    "Coordinates (.inf_coord)": ("coordinates.inf_coord", io.coordinates_bytes),
+    "Coordinates (.csv)": ("coordinates.csv", io.coordinates_table_bytes),
+    "Links for Mercator (.edges)": ("coordinates.edges", io.mercator_edges_bytes),
+}
+_DRAWS = (
+    " Dots are the real network. The line is the mean, and the band the range, of networks drawn from the "
+    "model: each pair linked with p = 1/(1 + χ^β) at the map's coordinates."
+)
+_GUIDES = {
+    "degree": "The share of nodes with k links or more. The model's degrees scatter round the real ones, so "
+    "some of its nodes have none." + _DRAWS,
+    "neighbour_degree": "The mean degree of the neighbours of a node with k links. It is not fitted."
+    + _DRAWS,
+    "clustering": "The share of a node's pairs of neighbours that are linked. β is fitted to its mean, but "
+    "not to its shape." + _DRAWS,
+    "trust": "A fit puts links close together even in a random network. So a tenth of the links are hidden, "
+    "the rest are embedded afresh, and each hidden link is compared with unlinked pairs of like degrees. "
+    "β above 1 means a strong geometry, from 0.5 to 1 a weak one, and below 0.5 none that clustering shows.",
+    "expected": "Each node's expected degree Σp, over all other nodes, against its real degree. κ is fitted "
+    "to put nodes on the dashed line; coordinates made for another network stray from it.",
+    "second": "Each node's angle here, and on a map fitted afresh without a tenth of the links, turned and "
+    "mirrored to match. One diagonal means that the whole order is settled. Short pieces mean that regions "
+    "hold together, but could lie in another order. A cloud means that the angles are noise.",
+    "embedded": "The model takes one connected network without directions or weights. Mutual keeps the pairs "
+    "linked both ways. The disparity filter keeps a link with share p of the weight at an end with k links "
+    "if (1 − p)^(k−1) < α. Nodes count only if they have a link.",
+}
+
+
+class FitView(View):
+    """Its controls show the study's settings, which every geometric tab shares."""
+
+    tab, key = "Fit", "fit"
+
+    def layout(self) -> pn.viewable.Viewable:
+        select = self.state.select
+        self._trust = self.card("How far to trust the map", _GUIDES["trust"], height="auto")
+        self._curves = {name: self.card(TITLES[name], _GUIDES[name], height=_HEIGHT) for name in CURVE_NAMES}
+        self._expected = self.card("Expected degree", _GUIDES["expected"], height=_HEIGHT, on_pick=select)
+        self._second = self.card("A second fit", _GUIDES["second"], height=_HEIGHT, on_pick=select)
+        self._embedded = self.card("What is embedded", _GUIDES["embedded"], height=_HEIGHT)
+        cards = self._embedded, self._second, self._expected, *self._curves.values()
+        return stack(self._controls(), grid(self._trust, columns=1), grid(*cards, columns=3))
+
+    def _controls(self) -> pn.Row:
+        small: dict[str, Any] = {"size": "small", "margin": (8, 4, 4, 4)}
+        efforts = {"Standard": "standard", "Thorough": "thorough"}
+        directions = {"Either direction": "either", "Mutual only": "mutual"}
+        self._widgets = {
+            "beta": pmui.TextInput(label="Fixed β", placeholder="inferred", width=96, **small),
+            "effort": pmui.Select(label="Effort", options=efforts, width=120, **small),
+            "links": pmui.Select(label="Links", options=directions, width=156, **small),
+            "disparity": pmui.TextInput(label="Disparity α", placeholder="off", width=116, **small),
+            "refine": pmui.Checkbox(label="Refine", **small),
+        }
+        for name, widget in self._widgets.items():
+            widget.param.watch(partial(self._on_change, name), "value")
+        self._reading = self.state.task()
+        self.state.param.watch(lambda _: self._reading.cancel(), "study")
+        self._drop = FileDrop("Bring coordinates", self._on_file, width=190)
+        self._discard = pmui.Button(label="Discard", variant="text", on_click=self._on_discard, **small)
+        download = pmui.MenuButton(
+            label="Download",
+            items=[{"label": label} for label in _DOWNLOADS],
+            on_click=self._on_download,
+            variant="outlined",
+            **small,
+        )
+        *settings, refine = self._widgets.values()
+        return controls(*settings, self._drop, refine, self._discard, download)
+
+    def refresh(self) -> None:
+        study = self.state.study
+        self._show_settings()
+        self._trust.load(lambda progress: study.map_trust(progress=progress).sentence, study)
+        self._second.load(partial(_second_fit_chart, study), study)
+        self._expected.load(partial(_expected_degree_chart, study), study)
+        self._embedded.load(partial(_embedded_table, study), study)
+        for name, card in self._curves.items():
+            card.load(partial(_curve_chart, study, name), study)
+
+    def script(self) -> list[str]:
+        return [
+            "print(study.embedding().to_frame())",
+            "print(study.map_trust().sentence)",
+            "print(study.fit_evidence().to_frame())",
+        ]
+
+    def _shown(self, name: str) -> object:
+        value = getattr(self.state.study.settings, name)
+        return value if name not in ("beta", "disparity") else "" if value is None else f"{value:.10g}"
+
+    def _show_settings(self) -> None:
+        study, widgets = self.state.study, self._widgets
+        for name, widget in widgets.items():
+            widget.value = self._shown(name)
+        given = study.coordinates is not None
+        widgets["links"].visible = study.network.directed
+        widgets["disparity"].visible = study.network.weighted
+        widgets["effort"].disabled = given and not study.settings.refine
+        widgets["refine"].visible = self._discard.visible = given
+        self._drop.param.update(label="Replace coordinates" if given else "Bring coordinates", problem="")
+
+    def _on_change(self, name: str, event: Any) -> None:
+        if event.new == self._shown(name):
+            return
+        try:
+            value = _typed_number(name, event.new) if name in ("beta", "disparity") else event.new
+        except InputError as error:
+            self.state.notify(str(error))
+        else:
+            self.state.configure(**{name: value})
+        # A refused value gives way to the one in force.
+        self.request_refresh()
+
+    def _on_file(self, file: io.Upload) -> None:
+        study = self.state.study
+        self._reading.start(
+            lambda _: io.read_coordinates(file, study.geometric_network(), beta=study.settings.beta),
+            lambda coordinates: self.state.configure(coordinates=coordinates, refine=False),
+            self.state.notify,
+        )
+
+    def _on_discard(self, _: object) -> None:
+        self.state.configure(coordinates=None, refine=False)
+
+    def _on_download(self, item: Any) -> None:
+        study, (name, encode) = self.state.study, _DOWNLOADS[item["label"]]
+        self.state.download(name, lambda progress: encode(study.embedding(progress=progress)))
+
+
+def _typed_number(name: str, text: str) -> float | None:
+    if not text.strip():
+        return None
+    try:
+        # Neither setting reaches a thousand, so a comma is a decimal mark.
+        value = float(text.replace(",", "."))
+    except ValueError:
+        wanted = (
+            f"β must be from {LOWEST_BETA:g} to {HIGHEST_BETA:g}"
+            if name == "beta"
+            else "α must be between 0 and 1"
+        )
+        raise InputError(f"{wanted}, or empty, not {text!r}.") from None
+    return checked_beta(value) if name == "beta" else value
+
+
+def _curve_chart(study: Study, name: CurveName, progress: Progress) -> Chart:
+    return fit.model_curve_chart(study.fit_evidence(progress=progress), name)
+
+
+def _expected_degree_chart(study: Study, progress: Progress) -> Chart:
+    return fit.expected_degree_chart(study.fit_evidence(progress=progress), node_labels(study.network))
+
+
+def _second_fit_chart(study: Study, progress: Progress) -> Chart:
+    return fit.second_fit_chart(study.map_trust(progress=progress), node_labels(study.network))
+
+
+def _embedded_table(study: Study, progress: Progress) -> Table:
+    """The counts matter most when too little is left to embed, so they show with that reason."""
+    counts = study.thinning_counts()
+    try:
+        embedding = study.embedding(progress=progress)
+    except InputError as error:
+        return fit.embedded_table(counts, str(error))
+    return fit.embedded_table(
+        counts, fit.parameters_sentence(embedding, beta_fixed=study.settings.beta is not None)
+    )

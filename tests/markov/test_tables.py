@@ -46,7 +46,7 @@ def test_links_follow_the_definition(seed, gaps):
 def test_every_column_is_accounted_for():
     made = table_network(ANIMALS)
     assert made.to_frame()["role"].tolist() == [
-        *("row number", "text", "name", "property", "property", "constant", "empty"),
+        *("identifier", "text", "name", "property", "property", "constant", "empty"),
         "text among numbers, such as 'about 12'",
     ]
     assert made.network.names.tolist() == ANIMALS["animal"].tolist()
@@ -61,6 +61,12 @@ def test_choices_are_followed():
     scores = np.log(ANIMALS["mass"]) / np.log(ANIMALS["mass"]).std(ddof=0)
     assert made.network.names.tolist() == [1, 2, 3, 4, 5]
     assert made.network.matrix()[0, 1] == pytest.approx(np.exp(-((scores[0] - scores[1]) ** 2)))
+
+
+def test_identifiers_name_the_rows_and_shape_nothing():
+    made = table_network(pd.DataFrame({"userID": [907, 12, 455], "humid": [3, 1, 2]}))
+    assert made.to_frame()["role"].tolist() == ["name", "property"]
+    assert made.network.names.tolist() == [907, 12, 455]
 
 
 def test_wines_cluster_by_grower():

@@ -64,7 +64,7 @@ function rowOf(column) {
     log.disabled = !used() || !column.positive
     weight.disabled = !used()
     line.classList.toggle("ignored", !used() && !use.disabled)
-    const reason = {name: "text", property: ""}[column.role] ?? column.role
+    const reason = {name: column.numeric ? "" : "text", property: ""}[column.role] ?? column.role
     note.textContent = note.title = use.disabled ? "names the nodes" : used() ? "" : reason
     use.onchange = () => update(name)
   }

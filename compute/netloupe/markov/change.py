@@ -17,13 +17,14 @@ from netloupe.result import Result
 
 LEAST_STEPS = 5
 DEVIATIONS = 6
-TIMES_MEDIAN = 3
+TIMES_MEDIAN = 2
 # The median absolute deviation times this estimates a normal distribution's standard deviation.
 MAD_TO_DEVIATION = 1.4826
 ROUNDING = 1e-6
 RULE = (
     f"A step is unusual if its rate is over {TIMES_MEDIAN} times the median and over {DEVIATIONS} robust "
-    f"deviations (1.4826 × the median absolute deviation) above it. That takes at least {LEAST_STEPS} steps."
+    "deviations (1.4826 × the median absolute deviation) above it, and its distance is over "
+    f"{TIMES_MEDIAN} times the median distance. That takes at least {LEAST_STEPS} steps."
 )
 CANDIDATES = 32
 
@@ -53,14 +54,17 @@ class Change(Result):
 
     @property
     def unusual(self) -> Mask:
-        """A step that rounding or sampling could explain is never unusual."""
+        """By `RULE`. The distance must stand out too, or a short interval would turn noise into a burst."""
         threshold = np.inf if self.threshold is None else self.threshold
-        return (self.rates > threshold) & (self.distances > self.errors + ROUNDING)
+        far = self.distances > max(TIMES_MEDIAN * np.median(self.distances), ROUNDING)
+        unusual: Mask = (self.rates > threshold) & far
+        return unusual
 
     @property
     def sharpest(self) -> int:
-        """The first step that is within a fifth of the highest rate: a burst's start and not its end."""
-        return int((self.rates >= 0.8 * self.rates.max()).argmax())
+        """The first step within a fifth of the highest rate, so a burst's start; unusual ones come first."""
+        rates = self.rates * self.unusual if self.unusual.any() else self.rates
+        return int((rates >= 0.8 * rates.max()).argmax())
 
     def to_frame(self) -> pd.DataFrame:
         later = [spectra.network for spectra in self.spectra[1:]]

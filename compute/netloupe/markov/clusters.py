@@ -26,7 +26,8 @@ class Clusters(Result):
     """`labels` numbers each node's cluster from 0, the largest first.
 
     The dendrogram is `order` and `cuts`: cutting that order of the nodes at the first j − 1 `cuts` gives j
-    groups, and j = `k` gives these clusters. `decay` is that of the modes used.
+    groups, and j = `k` gives these clusters. `decay` is that of the modes used. `suggested` holds the
+    counts that its gaps suggest, and is empty if there were only `k` modes to go by.
     """
 
     network: Network
@@ -113,6 +114,8 @@ def clusters_from_modes(
     network, suggested = modes.network, suggested_counts(modes)
     check_cluster_count(k, network)
     wanted = k or suggested[0]
+    if k and len(modes) <= k < min(MODES, network.node_count):
+        suggested = ()
     if wanted > len(modes):
         shortage = f"{wanted} clusters need {wanted} modes, and there are {len(modes)}."
         failures = [note for note in modes.notes if "converged" in note]

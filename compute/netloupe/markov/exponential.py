@@ -107,7 +107,7 @@ class Exponential:
     def _chebyshev(self, start: Floats, tick: Tick) -> Floats | None:
         """About √(a·max|Lᵢᵢ|) terms. None if fast circulating flows make the terms too large to add."""
         weights, needed = self._chebyshev_weights, self._chebyshev_terms
-        total = weights[0] * start
+        total: Floats = weights[0] * start
         for order, term in enumerate(self._chebyshev_series(start, total), 1):
             tick(min(order / needed, 1))
             if not self.generator.network.directed:
@@ -136,7 +136,7 @@ class Exponential:
         steps = np.arange(150 + int(self.jumps + 30 * np.sqrt(self.jumps)))
         weights = np.exp(special.xlogy(steps, self.jumps) - self.jumps - special.gammaln(steps + 1))
         weights = weights[: _terms_needed(weights, self.tolerance)]
-        current, spare, total = start.copy(), np.zeros_like(start), weights[0] * start
+        current, spare, total = start.copy(), np.zeros_like(start), float(weights[0]) * start
         for step in range(1, len(weights)):
             tick(step / len(weights))
             self._recurrence.step(current, spare, self.generator.time_cap, 1.0)

@@ -107,9 +107,9 @@ def _search(
 
 
 def _fresh(random: np.random.Generator, basis: Floats) -> Floats:
-    vector = random.standard_normal(basis.shape[1])
+    vector = np.asarray(random.standard_normal(basis.shape[1]))
     orthogonalise(vector, basis)
-    return vector / np.linalg.norm(vector)
+    return vector / float(np.linalg.norm(vector))
 
 
 def _whole_pairs(triangle: Floats, count: int, direction: int) -> int:

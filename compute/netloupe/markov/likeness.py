@@ -81,7 +81,7 @@ def _squares_between(some: Floats, others: Floats, weights: Floats) -> Floats:
     some_known, others_known = ~np.isnan(some) * weights, ~np.isnan(others) * 1.0
     some, others = np.nan_to_num(some), np.nan_to_num(others)
     left = np.hstack([some**2 * weights, some_known, -2 * some * weights])
-    squares = left @ np.hstack([others_known, others**2, others]).T
+    squares: Floats = left @ np.hstack([others_known, others**2, others]).T
     np.maximum(squares, 0, out=squares)
     if some_known.all() and others_known.all():
         return squares

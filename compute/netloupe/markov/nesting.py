@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Array, Floats, Indices
 from netloupe.markov.kmeans import group_sums
 from netloupe.progress import Progress
 
@@ -38,7 +38,7 @@ def nested_order(points: Floats, labels: Indices, levels: int, progress: Progres
         fresh = [(start, cut), (cut, stop)]
 
 
-def _merged(centres: Floats, sizes: Indices) -> tuple[list[int], list[int]]:
+def _merged(centres: Floats, sizes: Array) -> tuple[list[int], list[int]]:
     """Ward's merging. The groups in the tree's order, and the places of its cuts, the last merge first."""
     centres, weight = centres.copy(), sizes.astype(np.float64)
     runs = {group: [group] for group in range(len(sizes))}

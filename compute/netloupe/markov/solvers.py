@@ -8,8 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from netloupe.arrays import Array, Floats
+from netloupe.arrays import Array, Floats, Indices
 from netloupe.errors import NotConverged
+from netloupe.kernels import kernel
 from netloupe.markov.filtering import filtered_eigenpairs
 from netloupe.markov.generator import Generator
 from netloupe.markov.krylov import MESSAGE, Problem, leading_subspace
@@ -22,6 +23,8 @@ DENSE_NODES = 500
 DENSE_FALLBACK_NODES = 1_200
 FACTORISED_NODES = 5_000
 MESH_DEPTH = 60
+# In units of √N. A plane's rings stay below this, and a solid's don't.
+MESH_WIDTH = 3.5
 FINE_NODES = 10_000
 
 Eigenpairs = tuple[Array, Array]
@@ -80,7 +83,7 @@ def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
     inflow = np.bincount(part[flow.indices], flow.data, parts)
     first_node = np.unique(part, return_index=True)[1]
     closed = np.lexsort((first_node, -inflow, -np.bincount(part), leaks))[: min(count, (~leaks).sum())]
-    chances = (part[:, None] == closed).astype(np.float64)
+    chances: Floats = (part[:, None] == closed).astype(np.float64)
     passing = np.flatnonzero(leaks[part])
     if len(passing):
         jumps = sparse.diags_array(1 / generator.rates[passing]) @ flow[passing]
@@ -121,15 +124,34 @@ def _factorised(matrix: sparse.csr_array) -> Callable[[Floats], Floats]:
 def _is_mesh(generator: Generator) -> bool:
     """Long and thin, like a ring, a lattice or a road map. The slow eigenvalues of these crowd together,
     which defeats polynomial methods, but their matrices factorise with little fill."""
-    network = generator.network
-    part = network.components
-    starts = np.unique(part, return_index=True)[1]
-    depth = sparse.csgraph.dijkstra(
-        generator.flow, directed=False, indices=starts, unweighted=True, min_only=True
-    )
-    depth = depth[np.bincount(part)[part] > DENSE_NODES].astype(int)
-    widths = np.bincount(depth)
-    return bool(len(widths) > MESH_DEPTH and widths.max() <= 6 * np.sqrt(network.node_count))
+    network = generator.network.undirected
+    widest = int(MESH_WIDTH * np.sqrt(network.node_count))
+    return _depth_if_narrow(network.indptr, network.indices, widest) > MESH_DEPTH
+
+
+@kernel
+def _depth_if_narrow(indptr: Indices, indices: Indices, widest: int) -> int:
+    """The most rings around the first node of any component; 0 as soon as one has over `widest` nodes."""
+    size = len(indptr) - 1
+    seen, queue = np.zeros(size, np.bool_), np.empty(size, np.int32)
+    deepest = 0
+    for first in range(size):
+        if seen[first]:
+            continue
+        seen[first], queue[0] = True, first
+        start, stop, depth = 0, 1, 0
+        while start < stop:
+            if stop - start > widest:
+                return 0
+            end = stop
+            for place in range(start, stop):
+                for link in range(indptr[queue[place]], indptr[queue[place] + 1]):
+                    if not seen[indices[link]]:
+                        seen[indices[link]], queue[end] = True, indices[link]
+                        end += 1
+            start, stop, depth = stop, end, depth + 1
+        deepest = max(deepest, depth)
+    return deepest
 
 
 def _root_mass(generator: Generator) -> Floats:
@@ -180,7 +202,7 @@ def _inverted(generator: Generator) -> Problem:
 
     def apply(vector: Floats) -> Floats:
         solution = solve(vector / root)
-        return root * (solution + response * solution.sum())
+        return np.asarray(root * (solution + response * solution.sum()))
 
     return Problem(apply, np.abs, lambda values: 1e-9 * np.abs(values))
 

@@ -1,7 +1,9 @@
 """A table of entities and their properties as a network of likeness."""
 
+import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,7 +54,7 @@ def table_columns(
     name: Hashable | None = None,
     properties: Sequence[Hashable] | None = None,
     logs: Collection[Hashable] | None = None,
-    weights: Mapping[Hashable, float] | None = None,
+    weights: Mapping[Any, float] | None = None,
 ) -> tuple[Column, ...]:
     """How `table_network` would use each column, given the same options."""
     table = _tidy(table)
@@ -83,7 +85,7 @@ def table_network(
     name: Hashable | None = None,
     properties: Sequence[Hashable] | None = None,
     logs: Collection[Hashable] | None = None,
-    weights: Mapping[Hashable, float] | None = None,
+    weights: Mapping[Any, float] | None = None,
     bandwidth: float | None = None,
     neighbours: int | None = None,
     progress: Progress = silent,
@@ -93,10 +95,10 @@ def table_network(
     Each property becomes a z-score, and rows x and y get a link of weight exp(−Σ w (x − y)² / bandwidth).
     Where cells are empty, the sum over the properties that both rows have is scaled up to all of them.
 
-    By default `name` is the first text column without repeats or gaps, or else the index; `properties` are
-    the numeric columns; `logs` are the positive properties that span three powers of ten; each weight w is
-    1; and `bandwidth` is Σ w, where the paper has 1. Past 1,500 rows, each row is linked only to its 20
-    nearest `neighbours`.
+    By default `name` is the first text column without repeats or gaps, else a column of identifiers, else the
+    index; `properties` are the other numeric columns; `logs` are the positive properties that span three
+    powers of ten; each weight w is 1; and `bandwidth` is Σ w, where the paper has 1. Past 1,500 rows, each
+    row is linked only to its 20 nearest `neighbours`.
     """
     table = _tidy(table)
     columns = table_columns(table, name=name, properties=properties, logs=logs, weights=weights)
@@ -149,21 +151,25 @@ def _numbers(cells: pd.Series) -> Floats:
     return numbers
 
 
-def _counts_rows(cells: pd.Series) -> bool:
-    if not _is_numeric(cells) or len(cells) < 5:
+def _is_identifier(cells: pd.Series) -> bool:
+    """Distinct numbers under a heading such as customer_id, or ones that just count the rows."""
+    if not _is_numeric(cells) or cells.hasnans or not cells.is_unique:
         return False
-    numbers = _numbers(cells)
-    return bool(numbers[0] in (0, 1) and (np.diff(numbers) == 1).all())
+    counting = len(cells) >= 5 and bool((np.diff(_numbers(cells)) == 1).all())
+    return counting or re.search(r"(?i:(^|[\W_])id$)|[a-z]I[dD]$", cells.name) is not None
 
 
 def _name_column(table: pd.DataFrame, properties: Collection[str]) -> str | None:
     if not pd.api.types.is_integer_dtype(table.index):
         return None
-    for column, cells in table.items():
-        mostly_text = not _is_numeric(cells) and _stray_text(cells) is None
-        if mostly_text and column not in properties and cells.notna().all() and cells.is_unique:
-            return str(column)
-    return None
+    distinct = [
+        cells
+        for column, cells in table.items()
+        if column not in properties and not cells.hasnans and cells.is_unique
+    ]
+    texts = (cells.name for cells in distinct if not _is_numeric(cells) and _stray_text(cells) is None)
+    identifiers = (cells.name for cells in distinct if _is_identifier(cells))
+    return next(texts, next(identifiers, None))
 
 
 def _stray_text(cells: pd.Series) -> str | None:
@@ -190,8 +196,8 @@ def _role(cells: pd.Series, chosen: Collection[str] | None, weight: float) -> st
         return "constant"
     if weight == 0 or (chosen is not None and cells.name not in chosen):
         return "not chosen"
-    if chosen is None and _counts_rows(cells):
-        return "row number"
+    if chosen is None and _is_identifier(cells):
+        return "identifier"
     if np.isinf(_numbers(cells)).any():
         raise InputError(f"Column {cells.name!r} holds an infinite value.")
     return "property"

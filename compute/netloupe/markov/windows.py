@@ -17,7 +17,9 @@ from netloupe.seeds import random_stream
 
 MOST_WINDOWS = 2_000
 MOST_DISTINCT_TIMES = 200
-DEFAULT_WINDOWS = 60
+LEAST_WINDOWS = 10
+USUAL_WINDOWS = 60
+LINKS_PER_WINDOW = 20
 _SECONDS = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3_600, "hour": 3_600}
 _SECONDS |= {"d": 86_400, "day": 86_400, "w": 604_800, "week": 604_800}
 _MONTHS = {"month": 1, "quarter": 3, "y": 12, "year": 12}
@@ -60,21 +62,23 @@ def time_windows(
     """One network for each `window` of time, with the nodes active in it. Repeated links add.
 
     `window` is a number if the times are numbers, and text such as "6 hours", "1 day" or "1 month" if they
-    are dates. By default each distinct time is a snapshot, or past 200 of those, a round window gives at most
-    60. A first or last window that the data only partly fills is left out, since it would look like a change.
+    are dates. By default each distinct time is a snapshot; if there are over 200, or most belong to a single
+    link, a round window gives at most 60. A first or last window that the data only partly fills is left out,
+    since it would look like a change.
     """
     times, dated = links.times, links.times.dtype.kind == "M"
     distinct = np.unique(times)
     if len(distinct) < 2:
         raise InputError("All links have the same time, so there is nothing to compare.")
     notes = []
-    if window is None and len(distinct) <= MOST_DISTINCT_TIMES:
+    # Times that few links share are moments of events, and not names of snapshots.
+    if window is None and len(distinct) <= np.clip(len(times) / 2, LEAST_WINDOWS, MOST_DISTINCT_TIMES):
         starts, place = distinct, np.searchsorted(distinct, times)
         kept = np.arange(len(starts))
         moments = (starts - starts[0]) / np.timedelta64(1, "D") if dated else starts
         unit = "day" if dated else "unit of time"
     else:
-        window = _round_window(distinct) if window is None else window
+        window = _round_window(distinct, len(times)) if window is None else window
         edges = (_date_edges if dated else _number_edges)(distinct[0], distinct[-1], str(window))
         starts, place = edges[:-1], np.searchsorted(edges, times, "right") - 1
         counts = np.bincount(place, minlength=len(starts))
@@ -118,15 +122,14 @@ def _snapshot(links: Timed, rows: Array) -> Network:
     )
 
 
-def _round_window(distinct: Array) -> str:
+def _round_window(distinct: Array, links: int) -> str:
+    most = np.clip(links / LINKS_PER_WINDOW, LEAST_WINDOWS, USUAL_WINDOWS)
     span = distinct[-1] - distinct[0]
     if distinct.dtype.kind != "M":
-        power = 10 ** np.floor(np.log10(span / DEFAULT_WINDOWS))
-        return next(
-            f"{step * power:.12g}" for step in (1, 2, 5, 10) if span / (step * power) <= DEFAULT_WINDOWS
-        )
+        power = 10 ** np.floor(np.log10(span / most))
+        return next(f"{step * power:.12g}" for step in (1, 2, 5, 10) if span / (step * power) <= most)
     lengths = {window: np.diff(_date_edges(distinct[0], distinct[0], window))[0] for window in _USUAL}
-    return next((window for window in _USUAL if span / lengths[window] <= DEFAULT_WINDOWS), _USUAL[-1])
+    return next((window for window in _USUAL if span / lengths[window] <= most), _USUAL[-1])
 
 
 def _count_windows(span: float, window: str) -> int:

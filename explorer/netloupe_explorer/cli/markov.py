@@ -1,7 +1,7 @@
 """The commands `markov` and `table`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -9,6 +9,8 @@ from netloupe_explorer.cli.common import Uses, command
 from netloupe_explorer.cli.output import Out
 from netloupe_explorer.cli.reading import ReadOptions
 from netloupe_explorer.cli.source import StartArg
+
+QUICK_NODES = 10_000
 
 
 def _switches(
@@ -56,7 +58,9 @@ def markov(
         int | None, typer.Option(metavar="K", help="[default: by the eigenvalue gap]")
     ] = None,
     layer: Annotated[int, typer.Option(help="0 is the whole network.")] = 0,
-    modes: Annotated[int, typer.Option(help="How many slow modes to find.")] = 20,
+    modes: Annotated[
+        int | None, typer.Option(help="Slow modes to find.  [default: 20; K past 10,000 nodes]")
+    ] = None,
     literal: Annotated[bool, typer.Option("--literal", help="Cluster by the paper's generator.")] = False,
     rows: Annotated[bool, typer.Option("--rows", help="Use the row generator for modes and --from.")] = False,
     balanced_spectra: Annotated[
@@ -78,9 +82,12 @@ def markov(
 
     study = start.source
     refuse_overwriting(output, *(start.reading or {}).values())
-    side = "rows" if rows else "columns"
+    side: Literal["rows", "columns"] = "rows" if rows else "columns"
+    if modes is None:
+        # Past a large network's clusters, the eigenvalues crowd together and take most of the time.
+        modes = clusters if clusters and study.network.node_count > QUICK_NODES else 20
     options = {"count": max(modes, clusters or 0), "side": side, "balanced": not literal, **switches}
-    matrix = {"layer": layer, "separation": separation, "balanced": balanced_spectra}
+    matrix: dict[str, Any] = {"layer": layer, "separation": separation, "balanced": balanced_spectra}
     found = study.markov_clusters(clusters, layer, **options, progress=within(out.progress, 0, 0.5))
     slow = study.markov_modes(layer, **options)
     data, blocks = report.of_clusters(slow, found)

@@ -30,7 +30,7 @@ def of_clusters(modes: "Modes", clusters: "Clusters") -> Report:
         "notes": [*clusters.network.left_out, *clusters.notes],
     }
     suggested = " or ".join(map(str, clusters.suggested))
-    heading = f"Clusters: {clusters.k}. The eigenvalue gap suggests {suggested}."
+    heading = f"Clusters: {clusters.k}." + f" The eigenvalue gap suggests {suggested}." * bool(suggested)
     eigenvalues = modes.to_frame() if modes.frequency.any() else modes.to_frame().drop(columns="frequency")
     return data, [heading, *clusters.network.left_out, *clusters.notes, sizes, "The slow modes:", eigenvalues]
 

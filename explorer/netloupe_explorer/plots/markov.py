@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,18 @@ import numpy as np
 import pandas as pd
 
 from netloupe.arrays import Array
-from netloupe_explorer.plots.chart import Axis, Boxes, Chart, Extent, Heatmap, Line, Mark, Segments, Table
+from netloupe_explorer.plots.chart import (
+    Axis,
+    Boxes,
+    Chart,
+    Column,
+    Extent,
+    Heatmap,
+    Line,
+    Mark,
+    Segments,
+    Table,
+)
 from netloupe_explorer.plots.colouring import Colouring
 from netloupe_explorer.plots.markov_nodes import LayerNodes
 from netloupe_explorer.plots.palette import DIVERGING, INK, MUTED, Scale
@@ -181,10 +193,11 @@ def members_table(nodes: LayerNodes, clusters: Clusters, cluster: int) -> Table:
 
 
 def _cluster_sentence(nodes: LayerNodes, clusters: Clusters) -> str:
-    best, *others = clusters.suggested
-    also = f" (also {' or '.join(map(str, others))})" if others else ""
-    count = f"{len(clusters.labels):,} {nodes.noun}s in {clusters.k} cluster{'s' * (clusters.k > 1)}"
-    return " ".join([f"{count}; the eigenvalue gap suggests {best}{also}.", *clusters.notes])
+    sentence = f"{len(clusters.labels):,} {nodes.noun}s in {clusters.k} cluster{'s' * (clusters.k > 1)}"
+    if clusters.suggested:
+        best, *others = map(str, clusters.suggested)
+        sentence += f"; the eigenvalue gap suggests {best}" + f" (also {' or '.join(others)})" * bool(others)
+    return " ".join([f"{sentence}.", *clusters.notes])
 
 
 def _mode_name(modes: Modes, mode: int) -> str:
@@ -197,7 +210,7 @@ def shortened(label: str, longest: int = LONGEST_TICK) -> str:
 
 
 def _cluster_bounds(clusters: Clusters) -> Array:
-    return np.r_[0, np.sort(clusters.cuts[: clusters.k - 1]), len(clusters.order)]
+    return np.concatenate([[0], np.sort(clusters.cuts[: clusters.k - 1]), [len(clusters.order)]])
 
 
 def _bins(window: Rows, count: int, most: int, margin: float = 0.5) -> tuple[Array, int]:
@@ -219,9 +232,7 @@ def _bin_names(nodes: LayerNodes, order: Array, edges: Array) -> list[str]:
     ]
 
 
-def _strip(
-    left: float, width: float, edges: Array, colour: Array, hover: dict[str, Array | list[str]]
-) -> Boxes:
+def _strip(left: float, width: float, edges: Array, colour: Array, hover: Mapping[str, Column]) -> Boxes:
     sides = np.full(len(edges) - 1, left)
     return Boxes(sides, sides + width, edges[1:], edges[:-1], colour=colour, hover=hover)
 
@@ -248,8 +259,8 @@ def _dendrogram(clusters: Clusters, root: float, tips: float) -> list[Mark]:
         growing[start, cut] = growing[cut, stop] = x, above
     for (start, stop), (begins, bold) in growing.items():
         lines[bold].append((begins, (start + stop) / 2, tips, (start + stop) / 2))
-    return [
-        Segments(*np.array(some).T, colour=INK if bold else MUTED, width=1.6 if bold else 0.8)
-        for bold, some in lines.items()
-        if some
-    ]
+    marks: list[Mark] = []
+    for bold, some in lines.items():
+        x0, y0, x1, y1 = np.reshape(some, (-1, 4)).T
+        marks.append(Segments(x0, y0, x1, y1, colour=INK if bold else MUTED, width=1.6 if bold else 0.8))
+    return marks

@@ -12,7 +12,7 @@ from netloupe.markov.distances import network_distance
 from netloupe.markov.meta import YOURS
 from netloupe_explorer.plots.chart import Axis, Chart, Heatmap, Labels, Line, Mark, Points, Segments, Table
 from netloupe_explorer.plots.markov import shortened
-from netloupe_explorer.plots.markov_spectra import SHARE, curve_places, order_name
+from netloupe_explorer.plots.markov_spectra import DASHES, SHARE, curve_places, order_name
 from netloupe_explorer.plots.palette import BLUE, CATEGORICAL, INK, MUTED, ORANGE, RED, SEQUENTIAL, Scale
 
 if TYPE_CHECKING:
@@ -119,9 +119,8 @@ def pair_chart(names: tuple[str, str], first: Spectra, second: Spectra) -> Chart
     """The two networks' column spectra, one solid and one dashed."""
     distance = network_distance(first, second)
     marks: list[Mark] = []
-    for spectra, name in zip((first, second), names, strict=True):
+    for spectra, name, style in zip((first, second), names, DASHES.values(), strict=True):
         share, some = curve_places(spectra)
-        style = "solid" if spectra is first else "dashed"
         marks.append(Line([], [], colour=MUTED, label=name, dash=style))
         for place, order in enumerate(spectra.orders):
             label = f"q = {order_name(order)}"

@@ -93,7 +93,7 @@ def ranking_table(nodes: LayerNodes, spectra: Spectra) -> Table:
     """Its index holds the nodes' positions."""
     ranks, order = spectra.ranks, spectra.ranking_orders[0]
     rows = np.argsort(ranks, kind="stable")
-    values = {side: spectra.entropies(order, side)[rows] for side in _sides(spectra)}
+    values: dict[str, Array] = {side: spectra.entropies(order, side)[rows] for side in _sides(spectra)}
     frame = pd.DataFrame(
         {"rank": ranks[rows], nodes.noun: nodes.labels(spectra.nodes[rows]), **values}, spectra.nodes[rows]
     )

@@ -1,7 +1,6 @@
 """The Markov tab: slow modes and their clusters, with sections on time and on Rényi spectra."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ import param
 from netloupe.arrays import Array
 from netloupe.markov import Clusters, Modes
 from netloupe.progress import Progress
-from netloupe.study import Study
 from netloupe_explorer.plots import markov as ordered
 from netloupe_explorer.plots import markov_modes as charts
 from netloupe_explorer.plots import markov_spectra as spectral
@@ -22,34 +20,12 @@ from netloupe_explorer.plots.markov_nodes import LayerNodes
 from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.card import Card, Content
+from netloupe_explorer.views.markov_request import Request
 
 TIMES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
 ORDERS = {f"q = {spectral.order_name(order)}": f"{order:g}" for order in (0.5, 1, 2, 3, 4, 5, 8, np.inf)}
 MARGIN = (6, 2, 2, 2)
 GENERATORS = {"Balanced": True, "Literal": False}
-
-
-@dataclass(frozen=True)
-class Request:
-    """The choices that decide the modes and clusters, taken on the page's thread."""
-
-    study: Study
-    layer: int
-    k: int | None
-    options: dict[str, Any]
-
-    def nodes(self, progress: Progress) -> LayerNodes:
-        return LayerNodes.clamped(self.study, self.layer, progress)
-
-    def cluster_count(self, nodes: LayerNodes) -> int | None:
-        """A coarse layer may have fewer nodes than the clusters asked for."""
-        return self.k and min(self.k, self.study.markov_network(nodes.layer).node_count)
-
-    def run(self, progress: Progress) -> tuple[LayerNodes, Modes, Clusters]:
-        nodes = self.nodes(progress)
-        modes = self.study.markov_modes(nodes.layer, **self.options, progress=progress)
-        k = self.cluster_count(nodes)
-        return nodes, modes, self.study.markov_clusters(k, nodes.layer, **self.options, progress=progress)
 
 
 class MarkovView(View):
@@ -163,7 +139,7 @@ class MarkovView(View):
         network = request.study.network
         for widget in self._directed:
             widget.disabled = not network.directed
-        self._weighted.disabled = not network.weighted
+        self._weighted.disabled = not (network.weighted or request.layer)
         label = "Show all rows" if self._frame else "Zoom to selection"
         self._zoom.param.update(label=label, disabled=not (self._frame or self.state.selection))
         self._load_modes(request, self._offer_strips())

@@ -16,8 +16,6 @@ from netloupe_explorer.state import State
 from netloupe_explorer.views.component import script
 from netloupe_explorer.views.loader_drop import Receiver
 
-CHOOSABLE = ("property", "row number")
-
 
 class TableLoader(Receiver):
     """The browser holds the user's choices until they ask for the network."""
@@ -126,7 +124,7 @@ def _description(title: str, frame: pd.DataFrame) -> dict[str, Any]:
     columns = []
     for column in table_columns(frame):
         filled = frame[column.name].dropna()
-        numeric = column.role in CHOOSABLE
+        numeric = filled.dtype.kind in "biuf" and filled.nunique() > 1
         facts = {
             "numeric": numeric,
             "positive": numeric and bool(filled.min() > 0),

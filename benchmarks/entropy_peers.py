@@ -13,7 +13,7 @@ LINKS_TIMED = 2
 
 def coarsening(graph: nx.Graph) -> float:
     # The package predates the removal of these two names.
-    int, scipy.newaxis = int, None
+    vars(np)["int"], scipy.newaxis = int, None
     import pygsp
     from graph_coarsening.coarsening_utils import coarsen
 

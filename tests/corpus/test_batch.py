@@ -31,8 +31,8 @@ def test_local_processes_give_the_librarys_numbers_and_report_a_bad_file(folder,
 
 
 def test_an_interrupted_batch_resumes_and_an_edited_file_is_measured_again(folder, cache):
-    def interrupt(fraction, *_):
-        if fraction >= 4 / 7:
+    def interrupt(fraction, message, *_):
+        if message.startswith("Measured 4 of 7"):
             raise nl.Cancelled
 
     with pytest.raises(nl.Cancelled):

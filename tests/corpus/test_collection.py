@@ -50,6 +50,12 @@ def test_a_table_of_domains_that_does_not_fit_is_refused(folder, table, cause):
         collect(folder, domains=Upload("table.csv", table.encode()))
 
 
+def test_names_and_domains_match_however_they_are_spelled(cache):
+    graphs = {name: nx.path_graph(6) for name in ("Zu\u0308rich", "web graph", "c")}
+    table = Upload("table.csv", "name,domain\nZürich,Social\nweb\xa0graph,SOCIAL.\nc,Social\n".encode())
+    assert analyse(graphs, domains=table, workers=1, cache=cache).domains == ("Social",) * 3
+
+
 def test_tables_in_the_folder_are_not_taken_for_networks(folder):
     (folder / "index.csv").write_text("file,domain\ngrid0.edges,Roads\n")
     (folder / "old.csv").write_text("name,scale,nodes,links,compression\na,1,10,20,0.5\n")

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from netloupe.entropy.results_table import OPTIONAL, REQUIRED, Corpus
+from netloupe.entropy.results_table import OPTIONAL, REQUIRED, Corpus, folded
 from netloupe.errors import InputError
 from netloupe.io.frames import naming, read_table
 from netloupe.io.sources import Source, load, source_name
@@ -80,9 +80,9 @@ def match_domains(table: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
     found = (_matches(table[column], table["domain"], names) for column in table if column != "domain")
     best = max(found, key=len)
     for name, domains in best.items():
-        if len(domains) > 1:
+        if len({folded(domain) for domain in domains}) > 1:
             raise InputError(f"The table of domains gives {name!r} several: {', '.join(sorted(domains))}.")
-    return {name: domains.pop() for name, domains in best.items()}
+    return {name: min(domains) for name, domains in best.items()}
 
 
 def _matches(keys: Iterable[object], domains: Iterable[str], names: Sequence[str]) -> dict[str, set[str]]:
@@ -91,12 +91,12 @@ def _matches(keys: Iterable[object], domains: Iterable[str], names: Sequence[str
     by_file: dict[str, set[str]] = {}
     for key, domain in zip(keys, domains, strict=True):
         if isinstance(key, str):
-            path = PurePosixPath(key.casefold().replace("\\", "/"))
+            path = PurePosixPath(folded(key).replace("\\", "/"))
             listed.setdefault(str(path), set()).add(domain)
             by_file.setdefault(path.name, set()).add(domain)
     matches = {}
     for name in names:
-        path = PurePosixPath(name.casefold())
+        path = PurePosixPath(folded(name))
         forms = [str(path), str(path.parent / path.stem), path.name, path.stem, PurePosixPath(path.stem).stem]
         found = [listed[form] for form in forms if form in listed]
         # The table's own folders are passed over only for a network that is in none.

@@ -1,6 +1,8 @@
 """The trajectories of many networks, as one table."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -65,7 +67,7 @@ class Corpus(Result):
         domains = frame.get("domain", pd.Series(NO_DOMAIN, frame.index)).astype("str").replace("", None)
         return cls(
             names=tuple(names),
-            domains=tuple(domains.groupby(row).first().fillna(NO_DOMAIN)),
+            domains=_one_spelling(domains.groupby(row).first().fillna(NO_DOMAIN)),
             scales=tuple((-scales).tolist()),
             values=values,
             failures=dict(failures or {}),
@@ -102,6 +104,18 @@ class Corpus(Result):
             | {name: grid.ravel() for name, grid in self.values.items()}
         )
         return frame.dropna(subset=["nodes", "links"], ignore_index=True).astype({"nodes": int, "links": int})
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only in case, in how accents and spaces are stored, or by a full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+
+
+def _one_spelling(domains: Iterable[str]) -> tuple[str, ...]:
+    """'social' joins 'Social', under whichever is commoner."""
+    domains = list(domains)
+    spelling = {folded(domain): domain for domain, _ in reversed(Counter(domains).most_common())}
+    return tuple(spelling[folded(domain)] for domain in domains)
 
 
 def _numbers(column: pd.Series) -> Floats:

@@ -134,6 +134,10 @@ def _links(file: Upload, options: ReadOptions, progress: Progress, timed: bool, 
         format = format or text_format(text, file.suffix)
         links = _text_links(text, encoding, format, with_layout_of(file.suffix, options), progress, timed)
         links.account.encoding = encoding
+        if options.encoding is None and not encoding.startswith(("ascii", "utf")):
+            links.account.notes.append(
+                f"The encoding, {encoding}, is a guess. If letters look wrong, choose another."
+            )
     links.account.format = TITLES[format]
     return links
 

@@ -9,6 +9,23 @@ from netloupe.io.options import SEPARATORS
 from netloupe.io.receipt import LAYOUTS, Receipt
 
 _YES_NO = {"yes": True, "no": False}
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (1252)",
+    "cp1250": "Central European (1250)",
+    "cp1251": "Cyrillic (1251)",
+    "cp1253": "Greek (1253)",
+    "cp1254": "Turkish (1254)",
+    "cp1255": "Hebrew (1255)",
+    "cp1256": "Arabic (1256)",
+    "cp1257": "Baltic (1257)",
+    "cp932": "Japanese (932)",
+    "gb18030": "Chinese (GB18030)",
+    "cp950": "Chinese (Big5)",
+    "cp949": "Korean (949)",
+    "mac-roman": "Mac Roman",
+}
 # The only options that the browser can set. None of them names a file.
 _READINGS: Mapping[str, tuple[str, Mapping[str, str] | None]] = {
     "source_column": ("Source", None),
@@ -37,7 +54,7 @@ _READINGS: Mapping[str, tuple[str, Mapping[str, str] | None]] = {
     "separator": ("Separator", {name: name for name in SEPARATORS}),
     "decimal": ("Decimal mark", {"point": "point (1,234.5)", "comma": "comma (1.234,5)"}),
     "comments": ("Lines with # or %", {"no": "data"}),
-    "encoding": ("Encoding", None),
+    "encoding": ("Encoding", _ENCODINGS),
     "file_format": ("Format", TITLES),
 }
 _DEFAULTS = {"repeated": "add weights", "negative": "ask", "missing": "ask", "comments": "comments"}

@@ -142,7 +142,7 @@ def _columns(table: Table) -> list[int]:
         return [0, 1, 2]
     for role in ("κ", "θ"):
         if role not in found:
-            raise InputError(f"No column holds {role}. The file has {listed(map(shown, table.names()))}.")
+            raise InputError(f"No column holds {role}. The file has {listed(map(shown, table.names))}.")
     return [found.get("name", min({0, 1, 2} - set(found.values()), default=0)), found["κ"], found["θ"]]
 
 

@@ -41,6 +41,10 @@ class EmbeddingSteps(StudyBase):
             rows.append((step, int(linked.sum()), network.link_count))
         return pd.DataFrame(rows, columns=["step", "nodes", "links"])
 
+    def thinned_network(self) -> Network:
+        """The last stage that still has every node. Coordinates files are read against it."""
+        return list(self.thinning_stages().values())[-2]
+
     def geometric_network(self) -> Network:
         """The form that is embedded: thinned as the settings say, simple, and its largest component."""
         return self.thinning_stages()["Largest component"]
@@ -83,7 +87,7 @@ class EmbeddingSteps(StudyBase):
         given = self.coordinates
         if given is None:
             return None
-        *_, thinned, core = self.thinning_stages().values()
+        thinned, core = self.thinned_network(), self.geometric_network()
         if given.network.link_count in (thinned.link_count, core.link_count):
             return given
         return self.step(geometry.placed_on, given, core)

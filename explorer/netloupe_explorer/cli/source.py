@@ -66,7 +66,7 @@ class Opener:
             raise InputError(f"{file} has no links.")
         study = start.source.replace(**self.settings)
         if self.coordinates:
-            found = io.read_coordinates(self.coordinates, study.geometric_network(), beta=study.settings.beta)
+            found = io.read_coordinates(self.coordinates, study.thinned_network(), beta=study.settings.beta)
             study = study.replace(coordinates=found)
         return replace(start, source=study)
 

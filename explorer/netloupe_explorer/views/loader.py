@@ -220,7 +220,7 @@ class SourcePanel(Receiver):
         if study := self._state.study:
             self._start(
                 f"Reading {file.name}",
-                lambda _: io.read_coordinates(file, study.geometric_network(), beta=study.settings.beta),
+                lambda _: io.read_coordinates(file, study.thinned_network(), beta=study.settings.beta),
                 lambda coordinates: self._state.configure(coordinates=coordinates),
             )
 

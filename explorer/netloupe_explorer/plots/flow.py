@@ -1,6 +1,7 @@
 """Quantities from layer to layer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,16 +12,16 @@ from netloupe.geometry.phases import DegreeFlow
 from netloupe.structure.community_layers import CommunityFlow
 from netloupe.structure.curve_distances import MOST_DENSITY
 from netloupe.structure.spectra import SHARES, LayerSpectra
-from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark, Points
+from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
 from netloupe_explorer.plots.curves import layer_scale, positive
-from netloupe_explorer.plots.palette import BLUE, GREEN, INK, MUTED, ORANGE, PINK, layer_colours
+from netloupe_explorer.plots.palette import BLUE, GREEN, GREY, MUTED, ORANGE, PINK, layer_colours
 
 
 def mean_degree_chart(flow: DegreeFlow) -> Chart:
     fitted = np.arange(flow.fitted_layers)
     limit = flow.mean_degree[0] * float(flow.r) ** (flow.predicted_nu * fitted)
     marks = [
-        *_series(flow.mean_degree, BLUE, "Measured"),
+        _series(flow.mean_degree, BLUE, "Measured"),
         Line(range(len(flow.nodes)), flow.expected_mean_degree, colour=ORANGE, width=1.5, label="Model, Σp"),
         Line(fitted, limit, colour=MUTED, dash="dashed", width=1.5, label="Infinite size"),
     ]
@@ -31,10 +32,10 @@ def mean_clustering_chart(flow: DegreeFlow) -> Chart:
     sparse = flow.mean_degree <= MOST_DENSITY * (np.array(flow.nodes) - 1)
     last = max(int(np.cumprod(sparse).sum()) - 1, 1)
     kept = flow.mean_clustering[: last + 1]
-    sentence = f"Mean clustering stays between {kept.min():.2f} and {kept.max():.2f} up to layer {last}."
+    sentence = f"Mean clustering lies between {kept.min():.2f} and {kept.max():.2f} up to layer {last}."
     density = flow.mean_degree / (np.array(flow.nodes) - 1)
     marks = [
-        *_series(flow.mean_clustering, BLUE, "Measured"),
+        _series(flow.mean_clustering, BLUE, "Measured"),
         Line(
             range(len(density)),
             density,
@@ -49,9 +50,9 @@ def mean_clustering_chart(flow: DegreeFlow) -> Chart:
 
 def community_chart(flow: CommunityFlow) -> Chart:
     marks = [
-        *_series(flow.modularity, BLUE, "Q of the layer"),
-        *_series(flow.induced_modularity, ORANGE, "Q induced"),
-        *_series(flow.mutual_information, GREEN, "NMI"),
+        _series(flow.modularity, BLUE, "Q of the layer"),
+        _series(flow.induced_modularity, ORANGE, "Q induced"),
+        _series(flow.mutual_information, GREEN, "NMI"),
     ]
     lowest = min(0, flow.modularity.min(), flow.induced_modularity.min())
     y = Axis("Modularity Q, or NMI", range=(lowest - 0.03, 1.03))
@@ -63,7 +64,7 @@ def link_length_chart(lengths: LinkLengths) -> Chart:
     marks = [
         Area.band(layers, lengths.lower_quartile, lengths.upper_quartile, colour=BLUE, label="Middle half"),
         Line(layers, lengths.median, colour=BLUE, dash="dashed", width=1.5, label="Median"),
-        *_series(lengths.mean, BLUE, "Mean"),
+        _series(lengths.mean, BLUE, "Mean"),
     ]
     return _by_layer("Surviving links", lengths.sentence, Axis("Length Δθ (rad)"), marks, lengths.to_frame())
 
@@ -71,8 +72,8 @@ def link_length_chart(lengths: LinkLengths) -> Chart:
 def partition_chart(partition: PartitionFunction) -> Chart:
     steps = range(len(partition.inside_blocks))
     marks = [
-        *_series(positive(partition.log_partition), BLUE, "ln Z"),
-        *_series(positive(partition.inside_blocks), ORANGE, "Inside blocks"),
+        _series(positive(partition.log_partition), BLUE, "ln Z"),
+        _series(positive(partition.inside_blocks), ORANGE, "Inside blocks"),
         Line(
             steps,
             positive(partition.unit_spacing),
@@ -81,7 +82,7 @@ def partition_chart(partition: PartitionFunction) -> Chart:
             width=1.5,
             label="Evenly spaced",
         ),
-        *_series(positive(np.abs(partition.remainder)), PINK, "|Remainder|"),
+        _series(positive(np.abs(partition.remainder)), PINK, "|Remainder|"),
     ]
     return _by_layer(
         "Partition function", partition.sentence, Axis("ln Z", log=True), marks, partition.to_frame()
@@ -91,8 +92,8 @@ def partition_chart(partition: PartitionFunction) -> Chart:
 def dynamics_chart(spectra: LayerSpectra) -> Chart:
     table = spectra.to_frame()
     marks = [
-        *_series(table["diffusion_time"].to_numpy(), BLUE, "Diffusion time 1/λ₂"),
-        *_series(table["synchronizability"].to_numpy(), ORANGE, "Synchronizability λ₂/λmax"),
+        _series(table["diffusion_time"].to_numpy(), BLUE, "Diffusion time 1/λ₂"),
+        _series(table["synchronizability"].to_numpy(), ORANGE, "Synchronizability λ₂/λmax"),
     ]
     return _by_layer(
         "Diffusion and synchrony", spectra.sentence, Axis("Time, or ratio", log=True), marks, table
@@ -141,24 +142,21 @@ def _spectrum_chart(spectra: LayerSpectra, matrix: str, lines: list[Array], sent
     )
 
 
-def _series(values: Array, colour: str, label: str) -> list[Mark]:
-    """A line over the layers, with a ring on the current one."""
-    rings = [
-        Points(
-            [layer],
-            [value],
-            colour=INK,
-            marker="ring",
-            size=12,
-            layer=layer,
-            hover={"Layer": [layer], label: [value]},
-        )
-        for layer, value in enumerate(values)
-    ]
-    return [Line(np.arange(len(values)), values, colour=colour, dots=True, label=label), *rings]
+def _series(values: Array, colour: str, label: str) -> Line:
+    return Line(np.arange(len(values)), values, colour=colour, dots=True, label=label)
 
 
 def _by_layer(title: str, sentence: str, y: Axis, marks: Sequence[Mark], table: pd.DataFrame) -> Chart:
-    ticks = {layer: str(layer) for layer in range(0, len(table), 1 + len(table) // 13)}
-    x = Axis("Layer", range=(-0.4, len(table) - 0.6), ticks=dict(ticks.items()))
-    return Chart(title=title, sentence=sentence, x=x, y=y, marks=marks, table=table)
+    """Layers along x, each with an upright line that stands out when it is the current one."""
+    count = len(table)
+    x = Axis(
+        "Layer",
+        range=(-0.4, count - 0.6),
+        ticks={layer: str(layer) for layer in range(0, count, 1 + count // 13)},
+    )
+    chart = Chart(title=title, sentence=sentence, x=x, y=y, marks=marks, table=table)
+    heights = chart.ranges()[1]
+    uprights = [
+        Line([layer] * 2, heights, colour=GREY, alpha=0.3, width=0.3, layer=layer) for layer in range(count)
+    ]
+    return replace(chart, y=replace(y, range=heights), marks=[*uprights, *marks])

@@ -87,7 +87,7 @@ def second_fit_chart(trust: Trust, labels: pd.Index) -> Chart:
     origin = embedding.network.origin[nodes]
     return Chart(
         title="A second fit",
-        sentence=f"Nodes move by {trust.disagreement:.2f} rad on average; unrelated maps give 1.57.",
+        sentence=f"Nodes move {trust.disagreement:.2f} rad on average; chance is 1.57.",
         x=Axis("θ on this map", ticks=_ANGLE_TICKS),
         y=Axis("θ on the second map", ticks=_ANGLE_TICKS),
         marks=[
@@ -108,7 +108,11 @@ def second_fit_chart(trust: Trust, labels: pd.Index) -> Chart:
 
 
 def embedded_table(counts: pd.DataFrame, sentence: str) -> Table:
-    return Table(title="What is embedded", sentence=sentence, table=counts.rename(columns=str.capitalize))
+    return Table(
+        title="What is embedded",
+        sentence=sentence,
+        table=counts.set_axis(["Step", "Linked nodes", "Links"], axis=1),
+    )
 
 
 def parameters_sentence(embedding: Embedding, *, beta_fixed: bool) -> str:

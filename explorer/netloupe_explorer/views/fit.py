@@ -47,7 +47,7 @@ _GUIDES = {
     "hold together, but could lie in another order. A cloud means that the angles are noise.",
     "embedded": "The model takes one connected network without directions or weights. Mutual keeps the pairs "
     "linked both ways. The disparity filter keeps a link with share p of the weight at an end with k links "
-    "if (1 − p)^(k−1) < α. Nodes count only if they have a link.",
+    "if (1 − p)^(k−1) < α.",
 }
 
 
@@ -67,7 +67,7 @@ class FitView(View):
         return stack(self._controls(), grid(self._trust, columns=1), grid(*cards, columns=3))
 
     def _controls(self) -> pn.Row:
-        small: dict[str, Any] = {"size": "small", "margin": (8, 4, 4, 4)}
+        small: dict[str, Any] = {"size": "small", "margin": (6, 4, 2, 4), "align": "center"}
         efforts = {"Standard": "standard", "Thorough": "thorough"}
         directions = {"Either direction": "either", "Mutual only": "mutual"}
         self._widgets = {
@@ -81,7 +81,9 @@ class FitView(View):
             widget.param.watch(partial(self._on_change, name), "value")
         self._reading = self.state.task()
         self.state.param.watch(lambda _: self._reading.cancel(), "study")
-        self._drop = FileDrop("Bring coordinates", self._on_file, width=190)
+        self._drop = FileDrop(
+            "Bring coordinates", self._on_file, width=190, align="center", margin=(6, 4, 2, 4)
+        )
         self._discard = pmui.Button(label="Discard", variant="text", on_click=self._on_discard, **small)
         download = pmui.MenuButton(
             label="Download",
@@ -140,7 +142,7 @@ class FitView(View):
     def _on_file(self, file: io.Upload) -> None:
         study = self.state.study
         self._reading.start(
-            lambda _: io.read_coordinates(file, study.geometric_network(), beta=study.settings.beta),
+            lambda _: io.read_coordinates(file, study.thinned_network(), beta=study.settings.beta),
             lambda coordinates: self.state.configure(coordinates=coordinates, refine=False),
             self.state.notify,
         )

@@ -27,7 +27,7 @@ class Annealer:
         self._level, self._random, self._tick = level, random, tick
         self.sites = 2 * fft.next_fast_len(max(_SITES_PER_NODE * level.size, _FEWEST_SITES) // 2, real=True)
         scale = self.sites / level.size
-        self._field = Field(root_reach * math.sqrt(scale), self.sites, beta, _BLUR * scale)
+        self._field = Field(root_reach * math.sqrt(scale), self.sites, beta, _BLUR * scale, tick)
         tick()
         softness = (level.reach * (scale * SMALLEST_CHI)) ** 2 + (_BLUR * scale) ** 2
         steps = np.geomspace(0.5, 8, 512, dtype=np.float32)

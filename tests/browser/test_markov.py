@@ -48,3 +48,18 @@ def test_a_table_becomes_a_network(app):
     expect(app.card(HEATMAP)).to_contain_text("6 nodes in 2 clusters")
     expect(app.card("Leading nodes")).to_contain_text("<img src=x>")
     expect(app.card("Leading nodes")).to_contain_text("1.10")
+
+
+def test_a_dropped_edge_list_is_followed_through_time(app):
+    rows = [f"{node},{(node + 1) % 12},{day}" for day in range(8) for node in range(12)]
+    rows += [f"0,{node},5" for node in range(2, 11)]
+    upload = {
+        "name": "calls.csv",
+        "mimeType": "text/csv",
+        "buffer": "\n".join(["from,to,time", *rows]).encode(),
+    }
+    app.open(sample="karate", tab="Compare", **{"compare.section": "Change"})
+    app.page.get_by_label("Drop snapshots").set_input_files(upload)
+    expect(app.card("Rate of change")).to_contain_text("2 of 7 steps, leading to 5, 6")
+    app.click("Rate of change", 2, 0)
+    expect(app.card("Nodes that changed most")).to_contain_text("from 1 to 2")

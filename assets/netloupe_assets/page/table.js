@@ -1,5 +1,8 @@
 // Choosing how a table's columns become a network.
 export function render({model}) {
+  // Bokeh's next message would carry this newly added component whole, and fail on its class definition.
+  // Any change of a parameter makes it count as known.
+  model.rendered = true
   const send = (action, values = {}) => model.send_msg({action, ...values})
   const [waiting, showProgress] = progressLine(() => {
     upload.cancel()

@@ -71,7 +71,7 @@ class Modes(Result):
         nodes = np.argsort(-np.abs(values).round(9), kind="stable")[:count]
         values = values[nodes]
         parts = (
-            {"magnitude": np.abs(values), "phase": np.angle(values)}
+            {"magnitude": np.abs(values), "phase": np.angle(values).round(12) + 0.0}
             if self.frequency[mode]
             else {"value": values}
         )

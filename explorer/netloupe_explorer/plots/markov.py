@@ -239,8 +239,11 @@ def _strip(left: float, width: float, edges: Array, colour: Array, hover: Mappin
 
 def _selection_strip(chosen: Array, edges: Array, left: float, width: float) -> Segments:
     rows = np.flatnonzero(np.add.reduceat(chosen[: edges[-1]], edges[:-1]))
+    # A tick keeps a single thin row visible, and a bar joins the rows when they are tall.
     y, x = (edges[rows] + edges[rows + 1]) / 2, np.full(len(rows), left)
-    return Segments(x, y, x + width, y, colour=INK, width=3, label="selected")
+    ticks, bars = [x, y, x + width, y], [x + width / 2, edges[rows], x + width / 2, edges[rows + 1]]
+    x0, y0, x1, y1 = np.hstack([ticks, bars])
+    return Segments(x0, y0, x1, y1, colour=INK, width=3, label="selected")
 
 
 def _dendrogram(clusters: Clusters, root: float, tips: float) -> list[Mark]:

@@ -22,6 +22,7 @@ class TableLoader(Receiver):
 
     table = param.Dict(None, doc="The file's name and size, and how each column is used by default.")
     question = param.Dict(None)
+    rendered = param.Boolean(False, doc="Set by the browser.")
     work = param.List(None, doc="The fraction done and what is being done.")
 
     _esm = script("upload.js", "receipt.js", "table.js")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -77,6 +79,15 @@ def test_stretch_is_sampled_when_shortest_paths_cost_too_much(layers, monkeypatc
     assert sampled.stretch_pairs < exact.stretch_pairs == 3000
     assert "sample" in sampled.stretch_summary
     assert np.all(np.abs(sampled.stretch - exact.stretch) < 4 * sampled.stretch_error)
+
+
+def test_long_routes_get_a_smaller_sample_and_say_so():
+    count = 2000
+    theta, ring = np.arange(count) * 2 * np.pi / count, as_network(nx.cycle_graph(count))
+    result = greedy_routing(replace(placed(ring), kappa=np.full(count, 2.0), theta=theta), pairs=600)
+    assert 100 <= result.pairs < result.pairs_asked == 600
+    assert "smaller sample" in result.summary
+    assert (result.success[0], result.stretch[0]) == (1, 1)
 
 
 def test_bad_input_is_named():

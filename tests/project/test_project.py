@@ -104,6 +104,10 @@ def test_names_and_attributes_keep_their_types():
         np.testing.assert_array_equal(again.attributes[name], network.attributes[name], strict=True)
 
 
+def test_a_network_too_small_to_embed_is_saved():
+    assert reopened(nl.Study(nx.path_graph(3))).network.link_count == 2
+
+
 def test_the_same_study_gives_the_same_bytes(study):
     assert project_bytes(study) == project_bytes(reopened(study))
 

@@ -1,5 +1,6 @@
 """Greedy routing in the hyperbolic disc, steered by one layer or by many."""
 
+import math
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -24,6 +25,10 @@ from netloupe.threads import map_threads
 SEARCH_CALLS = 100
 VISITS_PER_SEARCH_CALL = 10_000_000
 SECONDS_PER_BATCH = 0.15
+# Each pair asked for buys this many hops, over all numbers of layers. Rings and large meshes need more.
+HOPS_PER_PAIR = 1000
+TRIAL_PAIRS = 16
+FEWEST_PAIRS = 100
 EXAMPLE_TRIES = 64
 
 
@@ -33,6 +38,7 @@ class Routing(Result):
 
     `success` is the share of messages delivered. `stretch` is their mean ratio of hops to the fewest
     possible, over the first `stretch_pairs` pairs: all, unless shortest paths cost too much to find.
+    `pairs` is below `pairs_asked` where routes are very long.
     """
 
     network: Network
@@ -42,12 +48,14 @@ class Routing(Result):
     stretch: Floats
     stretch_error: Floats
     pairs: int
+    pairs_asked: int
     stretch_pairs: int
     seed: int
 
     @property
     def summary(self) -> str:
-        alone = f"Of {self.pairs:,} messages, {self.success[0]:.0%} arrive with the original map alone"
+        fewer = " (a smaller sample, since routes are long)" if self.pairs < self.pairs_asked else ""
+        alone = f"Of {self.pairs:,} messages{fewer}, {self.success[0]:.0%} arrive with the original map"
         if len(self.success) == 1:
             return f"{alone}, with no layers above it."
         return f"{alone}, and {self.success[-1]:.0%} with {len(self.success) - 1} layers above it."
@@ -114,7 +122,8 @@ def greedy_routing(
     down, it aims at the closest of its neighbours inside that aim, or else at its sibling, the gateway. The
     aim in layer 0 is the next hop. A message fails when it comes back to a node.
 
-    Pairs are drawn from the largest component. An embedding is given the default `routing_layers`.
+    Pairs are drawn from the largest component; fewer than `pairs` where routes run to hundreds of hops. An
+    embedding is given the default `routing_layers`.
 
     García-Pérez, Boguñá and Serrano, Nature Physics 14, 583 (2018), Figure 5.
     """
@@ -123,11 +132,13 @@ def greedy_routing(
     stack = _as_layers(layers, within(progress, 0, 0.1))
     require_memory(pairs * (40 + 8 * len(stack)), task="Routing", size=pairs, unit="pairs")
     sources, targets = random_pairs(stack[0], pairs, seed)
+    sent = _affordable_pairs(stack, sources, targets, within(progress, 0.1, 0.1))
+    sources, targets = sources[:sent], targets[:sent]
     shortest = _shortest(stack[0], sources, targets, within(progress, 0.1, 0.3))
-    hops = np.empty((len(stack), pairs), np.int32)
+    hops = np.empty((len(stack), sent), np.int32)
     by_target = np.argsort(targets, kind="stable")
-    done, size = 0, 16
-    while done < pairs:
+    done, size = 0, 1
+    while done < sent:
         batch, began = by_target[done : done + size], time.perf_counter()
         route = partial(
             _route, stack.table, frozen(sources[batch], np.int32), frozen(targets[batch], np.int32)
@@ -136,9 +147,9 @@ def greedy_routing(
             hops[depth, batch] = lengths
         done += len(batch)
         # A route's cost varies a thousandfold between networks. The result doesn't depend on the batches.
-        size = max(1, int(size * min(4, SECONDS_PER_BATCH / (time.perf_counter() - began))))
-        progress(0.3 + 0.7 * done / pairs, f"Routed {done:,} of {pairs:,} pairs")
-    return _summarised(stack, hops, shortest, seed)
+        size = math.ceil(size * min(4, SECONDS_PER_BATCH / (time.perf_counter() - began)))
+        progress(0.3 + 0.7 * done / sent, f"Routed {done:,} of {sent:,} pairs")
+    return _summarised(stack, hops, shortest, pairs, seed)
 
 
 def greedy_routes(
@@ -153,12 +164,11 @@ def greedy_routes(
     if network.components[start] != network.components[end]:
         raise Undefined(f"No path joins {source!r} and {target!r}.")
     ends = frozen([start], np.int32), frozen([end], np.int32)
-    paths = (_route(stack.table, *ends, depth)[1] for depth in range(len(stack)))
     return Routes(
         network=network,
         source=start,
         target=end,
-        paths=tuple(path[: np.argmax(path == -1)].copy() for path in paths),
+        paths=_paths(stack, *ends),
         shortest=int(_shortest(network, *ends, progress)[0]),
     )
 
@@ -193,6 +203,21 @@ def _route(table: RoutingTable, sources: Indices, targets: Indices, depth: int) 
     return hops, path
 
 
+def _paths(stack: RoutingLayers, source: Indices, target: Indices) -> tuple[Indices, ...]:
+    """One pair's route with each number of layers."""
+    paths = (_route(stack.table, source, target, depth)[1] for depth in range(len(stack)))
+    return tuple(path[: np.argmax(path == -1)].copy() for path in paths)
+
+
+def _affordable_pairs(stack: RoutingLayers, sources: Indices, targets: Indices, progress: Progress) -> int:
+    """How many of the pairs fit in their budget of hops, judged by the first few."""
+    hops = []
+    for pair in range(min(TRIAL_PAIRS, len(sources))):
+        progress(pair / TRIAL_PAIRS, "Trying the first routes")
+        hops.append(sum(map(len, _paths(stack, sources[pair : pair + 1], targets[pair : pair + 1]))))
+    return min(len(sources), max(FEWEST_PAIRS, int(len(sources) * HOPS_PER_PAIR / np.mean(hops))))
+
+
 def _shortest(network: Network, sources: Indices, targets: Indices, progress: Progress) -> Indices:
     """Shortest path lengths of the first pairs, as many as the budget allows."""
     lengths = np.empty(len(sources), np.int32)
@@ -212,7 +237,7 @@ def _shortest(network: Network, sources: Indices, targets: Indices, progress: Pr
     return lengths[:done]
 
 
-def _summarised(stack: RoutingLayers, hops: Indices, shortest: Indices, seed: int) -> Routing:
+def _summarised(stack: RoutingLayers, hops: Indices, shortest: Indices, asked: int, seed: int) -> Routing:
     pairs = hops.shape[1]
     success = (hops != FAILED).mean(axis=1)
     ratios = [(row / shortest)[row != FAILED] for row in hops[:, : len(shortest)]]
@@ -226,6 +251,7 @@ def _summarised(stack: RoutingLayers, hops: Indices, shortest: Indices, seed: in
             [row.std(ddof=1) / len(row) ** 0.5 if len(row) > 1 else np.nan for row in ratios]
         ),
         pairs=pairs,
+        pairs_asked=asked,
         stretch_pairs=len(shortest),
         seed=seed,
     )

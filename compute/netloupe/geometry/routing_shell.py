@@ -75,7 +75,7 @@ def _linked_pairs(embedding: Embedding) -> Indices:
     place = np.arange(len(rank))
     chain_start = np.maximum.accumulate(np.where(linked_to_previous, 0, place))
     opens_block = (place - chain_start) % 2 == 0
-    return (np.cumsum(opens_block) - 1).astype(np.int32)[rank]
+    return np.asarray(np.cumsum(opens_block)[rank] - 1, np.int32)
 
 
 class _Numbering(NamedTuple):

@@ -46,7 +46,7 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
         ),
         "words": Sample(
             title="Words of Newton's Opticks",
-            description="Words, linked where one follows the other: its layers look alike, but so do a null's.",
+            description="Adjacent words: a network whose layers look alike, but so do a null's.",
             credit="Isaac Newton, transcribed by Distributed Proofreaders; public domain",
         ),
         "power-grid": Sample(

@@ -53,8 +53,8 @@ def project_bytes(
         )
     embedding = study.saved_embedding if isinstance(study, SavedStudy) else None
     if fitted:
-        # A network without a geometry still has the other analyses to save.
-        with contextlib.suppress(Undefined):
+        # A network that can't be embedded still has the other analyses to save.
+        with contextlib.suppress(Undefined, InputError):
             embedding = study.embedding(progress=within(progress, 0, 0.8))
     packer, network = Packer(), study.network
     given = study.coordinates and _coordinates(packer, "given", study.coordinates, network)

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
 import pandas as pd
 
 from netloupe.geometry.replicas import Replica
-from netloupe.structure.curve_distances import curve_distance
 from netloupe.structure.curves import CurveName, Curves
 from netloupe.structure.dynamics.order import PROCESSES, OrderCurves
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
@@ -74,10 +72,8 @@ def _curve_sentence(name: CurveName, original: Curves, pruned: Curves, replica: 
         return f"The mean is {pruned.mean_clustering:.2f}, the original's {original.mean_clustering:.2f}."
     if name == "degree":
         return replica.summary
-    distance = curve_distance(original, pruned, name)
-    if np.isnan(distance):
-        return f"{pruned.node_count} nodes are too few to measure a distance between the curves."
-    return f"Rescaled, the replica's curve is at a distance of {distance:.2f} from the original's."
+    own, wanted = (curves.mean_square_degree / curves.mean_degree for curves in (pruned, original))
+    return f"A neighbour has {own:.1f} links on average, and {wanted:.1f} in the original."
 
 
 def _order_sentence(curves: OrderCurves, replicas: Sequence[Replica]) -> str:

@@ -26,7 +26,8 @@ def _run(network: Network, rates: Floats, steps: int, random: np.random.Generato
     order = np.argsort(rates)
     ascending = rates[order]
     total_rate = count + ascending[-1] * len(sources)
-    rows, pending = [], 0
+    rows: list[Floats] = []
+    pending = 0
     for _ in range(steps):
         events = int(random.poisson(total_rate))
         for done in range(0, events, EVENTS_PER_CALL):

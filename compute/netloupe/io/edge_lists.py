@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from netloupe.arrays import Array, Indices
 from netloupe.errors import InputError
+from netloupe.io import vocabulary
 from netloupe.io.links import Account, Links, set_weights, two_modes
 from netloupe.io.numbering import in_numeric_order, index_names, merge_spellings, number_cells, renumbered
 from netloupe.io.options import Ambiguous, ReadOptions, option_name, shown
@@ -65,8 +66,15 @@ def read_edge_list(
         lines=rows.lines,
         account=account,
     )
+    kinds = account.columns[roles.source], account.columns[roles.target]
     if declared.two_mode:
-        _separate_modes(links)
+        _separate_modes(links, ("row", "column"))
+    elif (
+        options.source_column is None
+        and vocabulary.names_two_modes(*kinds)
+        and table.holds_numbers(roles.source)
+    ):
+        _separate_modes(links, kinds)
     if timed:
         links.times = _times(table, roles, options)
     if roles.weight is not None:
@@ -74,10 +82,10 @@ def read_edge_list(
         cells = rows.column(roles.weight)
         set_weights(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
     if roles.direction is not None and options.directed is None and len(links.sources):
-        kinds = pc.utf8_lower(rows.column(roles.direction))
-        undirected = as_mask(pc.is_in(kinds, texts(["undirected", "mutual", "false"])))
+        types = pc.utf8_lower(rows.column(roles.direction))
+        undirected = as_mask(pc.is_in(types, texts(["undirected", "mutual", "false"])))
         # A row that leaves its type empty has that of the others.
-        undirected |= is_empty(kinds) & undirected[~is_empty(kinds)].all()
+        undirected |= is_empty(types) & undirected[~is_empty(types)].all()
         links.mirror(undirected[np.isin(rows.lines, np.asarray(links.lines))])
     return links
 
@@ -85,11 +93,18 @@ def read_edge_list(
 def _skip_size_line(table: Table) -> None:
     """Drop an opening 'nodes links' or 'rows columns links' line that counts the rest correctly."""
     first, count = table.head[0], len(table.rows) - 1
-    if table.header or count < 5 or len(first) > 3 or not all(cell.isdecimal() for cell in first):
+    if (
+        table.header
+        or count < 5
+        or len(first) > 3
+        or not all(cell.isdecimal() and len(cell) < 19 for cell in first)
+    ):
         return
-    ids = [int(cell) for row in table.head[1:] for cell in row[:2] if cell.isdecimal()]
+    ids = [int(cell) for row in table.head[1:] for cell in row[:2] if cell.isdecimal() and len(cell) < 19]
     counts_rest = first[-1] == str(count) and ids and max(ids) <= max(map(int, first[:-1]), default=0)
-    if counts_rest and (len(first) != table.width or (len(first) == 3 and first[0] == first[1])):
+    square = len(first) == 3 and first[0] == first[1]
+    beyond_ids = len(first) == 2 and count >= 20 and count > int(first[0])
+    if counts_rest and (len(first) != table.width or square or beyond_ids):
         table.skip([0], "counts of nodes and links")
 
 
@@ -169,12 +184,12 @@ def _take_half_rows(table: Table, roles: Roles) -> list[str]:
     return list(sources.filter(alone).to_pylist())
 
 
-def _separate_modes(links: Links) -> None:
-    """KONECT numbers the two sides of a two-mode network separately."""
+def _separate_modes(links: Links, modes: tuple[str, str]) -> None:
+    """The two sides of a two-mode network are numbered separately: user 1 is not item 1."""
     rows, sources = np.unique(links.sources, return_inverse=True)
     columns, targets = np.unique(links.targets, return_inverse=True)
     links.names, links.attributes = two_modes(
-        links.names.take(rows), links.names.take(columns), links.account
+        links.names.take(rows), links.names.take(columns), links.account, modes
     )
     links.sources, links.targets = sources.astype(np.int32), (targets + len(rows)).astype(np.int32)
 

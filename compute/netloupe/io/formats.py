@@ -55,12 +55,12 @@ def text_format(text: str, suffix: str) -> str:
         if re.match(r"(?i)<(\?xml|!doctype|!--|html|svg)", start):
             kind = "a web page" if "<html" in start.lower() else "XML, but neither GraphML nor GEXF"
             raise InputError(f"The file is {kind}, so it is not a network.")
-    if re.match(r'\{\s*["}]|\[\s*(\{|\[|\]\s*$)', start) or suffix in (".json", ".cyjs"):
+    if re.match(r'\{\s*["}]|\[\s*(\{|\[|\]\s*$|"|[\d.\s]+,)', start) or suffix in (".json", ".cyjs"):
         return "json"
     if BANNER.match(start) or (suffix == ".mtx" and re.search(r"(?m)^(\d+)\s+\1\s+\d+\s*$", start[:2000])):
         return "mtx"
     if re.match(r"(?i)(?:\s*+(?:[%#]|/\*|\*(?!vertices))[^\n]*+\n)*+\s*\*vertices\b", start) or (
-        suffix in (".net", ".paj") and re.search(r"(?im)^\s*\*vertices\b", start)
+        suffix in (".net", ".paj") and re.search(r"(?im)^[ \t]*\*vertices\b", start)
     ):
         return "pajek"
     if GML_START.search(start) and (suffix == ".gml" or re.search(r"\b(node|edge)\s*\[", start)):

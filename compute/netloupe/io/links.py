@@ -100,13 +100,17 @@ def numbered(count: int, first: int = 1) -> pa.Array:
     return pc.cast(pa.array(np.arange(first, first + count)), TEXT)
 
 
-def two_modes(rows: pa.Array, columns: pa.Array, account: Account) -> tuple[pa.Array, dict[str, Array]]:
+def two_modes(
+    rows: pa.Array, columns: pa.Array, account: Account, modes: tuple[str, str] = ("row", "column")
+) -> tuple[pa.Array, dict[str, Array]]:
     """The names of both kinds of node, kept apart, and the attribute that tells them apart."""
     if pc.any(pc.is_in(rows, columns)).as_py():
-        account.notes.append("Both modes use the same ids, so names start with 'row' or 'column'.")
-        rows, columns = (
-            pc.binary_join_element_wise(pa.scalar(prefix, TEXT), names, pa.scalar(" ", TEXT))
-            for prefix, names in (("row", rows), ("column", columns))
+        account.notes.append(
+            f"Both modes use the same ids, so names start with {modes[0]!r} or {modes[1]!r}."
         )
-    mode = np.repeat(np.array(["row", "column"], object), [len(rows), len(columns)])
+        rows, columns = (
+            pc.binary_join_element_wise(pa.scalar(mode, TEXT), names, pa.scalar(" ", TEXT))
+            for mode, names in zip(modes, (rows, columns), strict=True)
+        )
+    mode = np.repeat(np.array(modes, object), [len(rows), len(columns)])
     return pa.concat_arrays([rows, columns]), {"mode": mode}

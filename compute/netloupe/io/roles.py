@@ -39,6 +39,8 @@ def find_roles(table: Table, options: ReadOptions, *, unweighted: bool) -> Roles
         roles.time = table.position(options.time, "time")
     elif table.header:
         roles.time = _among(others, vocabulary.time_column([table.names[column] for column in others]))
+    elif 0 in others and _counts_seconds(table):
+        roles.time = 0
     if roles.time is None:
         pattern = _DATE if table.header else f"{_DATE}|{_UNIX_TIME}|{_YEAR}"
         roles.time = next((column for column in others[:50] if _all_match(table, column, pattern)), None)
@@ -73,7 +75,7 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     found = vocabulary.named_ends(header) or vocabulary.paired_ends(header)
     if found is None:
         found = _guessed_ends(table)
-        if source is None and target is None and options.layout is None:
+        if source is None and target is None and options.layout is None and not table.opens_with_direction:
             _check_guess(table, *found)
     if source is None:
         source = found[0] if found[0] != target else found[1]
@@ -109,12 +111,20 @@ def _cannot_be_end(table: Table, column: int) -> bool:
     if column == 0 and _all_match(table, 0, _DATE if table.header else times):
         return not _all_match(table, 1, times)
     if not table.header:
-        return False
+        return column == 0 and _counts_seconds(table)
     name = table.header[column] if column < len(table.header) else ""
     if vocabulary.plain(name) in ("", "id", "edgeid", "linkid", "edge", "index", "key", "no"):
         return len(set(table.sample(column))) == len(table.head)
     named_otherwise = vocabulary.time_column([name]) == 0 or vocabulary.weight_column([name]) == 0
     return named_otherwise or (column == 0 and _holds_measurements(table, 0) and not table.holds_numbers(1))
+
+
+def _counts_seconds(table: Table) -> bool:
+    """SocioPatterns' contacts start with their time, in steps of 20 seconds."""
+    if len(table.head) < 10 or not _all_match(table, 0, r"\d{0,9}[02468]0|0"):
+        return False
+    times = [int(cell) for cell in table.sample(0)]
+    return times == sorted(times) and _overlap(table, 1, 2) > _overlap(table, 0, 1)
 
 
 def _holds_measurements(table: Table, column: int) -> bool:
@@ -127,6 +137,13 @@ def _check_guess(table: Table, source: int, target: int) -> None:
     names, ends = table.names, (source, target)
     if table.width > 3 and {names[source], names[target]} <= set(table.sample(table.width - 1)):
         raise InputError("The table looks like a matrix with its labels last. Move them to the first column.")
+    cells = [*table.sample(source), *table.sample(target)]
+    wordy = sum(cell.count(" ") for cell in cells) > 2 * len(cells) and len(set(cells)) == len(cells)
+    if not table.header and (wordy or (len(table.rows) == 1 and table.width > 4)):
+        raise InputError(
+            f"The file is not a network: it reads as running text, such as {shown(' '.join(table.head[0]))}. "
+            f"To read it as links anyway, {_SET_ENDS}."
+        )
     # Names such as 1.1 and 1.2 come up in both columns.
     shared = table.width <= 3 and _overlap(table, source, target) > 0.3
     few_values = table.width > 3 and len({*table.sample(source), *table.sample(target)}) <= 2 < len(
@@ -134,7 +151,8 @@ def _check_guess(table: Table, source: int, target: int) -> None:
     )
     for column in ends:
         named_as_value = vocabulary.names_measurement(names[column]) and table.holds_numbers(column)
-        named_as_value |= _all_match(table, column, "(?i)true|false")
+        named_as_value |= _all_match(table, column, "(?i)true|false|.+:")
+        named_as_value |= _all_match(table, column, _DATE) and table.holds_numbers(source + target - column)
         if named_as_value or few_values or (_holds_measurements(table, column) and not shared):
             example = max(table.sample(column), key=is_fraction, default="")
             raise InputError(

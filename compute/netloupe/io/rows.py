@@ -260,7 +260,7 @@ def split_line(line: str, separator: str) -> list[str]:
 def is_number(cell: str) -> bool:
     """Loosely, in any convention. This judges layouts; `parse_numbers` reads values."""
     pattern = r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?"
-    return re.fullmatch(pattern, cell) is not None
+    return re.fullmatch(pattern, cell.strip("$€£¥% \u00a0")) is not None
 
 
 def is_fraction(cell: str) -> bool:

@@ -202,7 +202,7 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
     filled = [cell for cell in row if cell]
     if width == 1:
         return row[0].startswith("```")
-    if len(filled) == 1 or row[0].endswith(":"):
+    if len(filled) == 1 or (row[0].endswith(":") and not below[-1][0].endswith(":")):
         return True
     if any(map(is_number, row[:2])) or len(below) < 2:
         return False

@@ -38,13 +38,15 @@ def parse_numbers(cells: pa.Array, decimal: str | None = None, separator: str | 
             return np.array(pc.cast(cells, pa.float64()))
     encoded = pc.dictionary_encode(cells)
     words = pc.replace_substring(pc.utf8_normalize(encoded.dictionary, "NFKC"), "−", "-")
+    scale = np.where(matches(words, ".*%"), 100, 1)
+    words = pc.replace_substring_regex(words, r"^[$€£¥] ?| ?[$€£¥%]$", "")
     decimal = decimal or _convention(words, separator)
     point, thousands = _MARKS[decimal]
     plain = pc.replace_substring(pc.replace_substring_regex(words, f"[{thousands}{_GAPS}]", ""), point, ".")
     numbers = np.full(len(words), np.nan)
     valid = matches(words, _number_pattern(decimal))
     numbers[valid] = pc.cast(plain.filter(valid), pa.float64())
-    return np.asarray(numbers[encoded.indices.to_numpy()])
+    return np.asarray((numbers / scale)[encoded.indices.to_numpy()])
 
 
 def _convention(words: pa.Array, separator: str | None) -> str:

@@ -31,6 +31,8 @@ _KINDS_OF_NODE = frozenset(
         "manager winner loser hero comic interactor"
     )
 )
+_PEOPLE = _words("user person actor author customer member student director")
+_THINGS = _words("item movie film product book paper event group club course tag song artist company board")
 _ID_WORDS = _words("id nodeid node index vertex vertexid key name nodename label")
 _LABEL_WORDS = _words("label name nodelabel nodename displayname sharedname")
 _WEIGHT_WORDS = _words(
@@ -48,7 +50,7 @@ _NOT_WEIGHTS = re.compile(
 
 def plain(name: str) -> str:
     """A column's name without case, punctuation, or a unit in brackets."""
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=\S) *[(\[].*[)\]]$", "", name).casefold())
+    return re.sub(r"[\W_]", "", re.sub(r"(?<=\S) *[(\[].*[)\]]$", "", name[:100]).casefold())
 
 
 def _first(header: Sequence[str], words: Sequence[str]) -> int | None:
@@ -92,6 +94,12 @@ def names_kind_of_node(name: str) -> bool:
     return bool(
         {word, word.removesuffix("s"), word.removesuffix("a"), word.removesuffix("b")} & _KINDS_OF_NODE
     )
+
+
+def names_two_modes(source: str, target: str) -> bool:
+    """People on one side and things on the other, as in user_id and movie_id."""
+    first, second = (plain(name).removesuffix("id") for name in (source, target))
+    return (first in _PEOPLE and second in _THINGS) or (first in _THINGS and second in _PEOPLE)
 
 
 def id_column(header: Sequence[str]) -> int | None:

@@ -57,7 +57,7 @@ def embed(
         )
     unplaced = _unplaced(network, checked_beta(beta), options)
     search = Search(unplaced, effort, random, within(progress, 0.05, 0.85))
-    theta = search.annealed(search.best_order() if start is None else start.theta)
+    theta = search.annealed(search.best_order()) if start is None else search.refined(start.theta)
     return _with_hidden_degrees(replace(unplaced, theta=theta), within(progress, 0.85, 1))
 
 

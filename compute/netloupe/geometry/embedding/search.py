@@ -79,6 +79,11 @@ class Search:
         # Nodes that share a site get distinct angles, so that their order on the circle is defined.
         return on_circle(annealer.angles_of(site, self._random.random(len(site))))
 
+    def refined(self, theta: Floats) -> Floats:
+        """Annealed, unless that loses more than it finds, as it can on a map from a longer search."""
+        annealer = self._annealer
+        return min(theta, self.annealed(theta), key=lambda angles: annealer.cost(annealer.sites_of(angles)))
+
     def _orders(self) -> Iterator[Floats]:
         budget, level, radius = self._budget, self._level, self._unplaced.circle_radius
         for number in range(budget.tours):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Array, Floats, Indices
 from netloupe.errors import InputError
 from netloupe.geometry.ensemble import Classes, UniformCircle
 from netloupe.geometry.model import Embedding, checked_beta
@@ -111,9 +111,9 @@ def _links_at_random_angles(embedding: Embedding) -> int:
 
 @kernel
 def _links_ahead(
-    sources: Indices,
-    next_member: Indices,
-    members: Indices,
+    sources: Array,
+    next_member: Array,
+    members: Array,
     position: Floats,
     pull: Floats,
     strongest: float,

@@ -14,6 +14,7 @@ from scipy.sparse import csgraph
 
 from netloupe.arrays import Floats, Indices, Mask
 from netloupe.geometry.embedding.fitting import embed
+from netloupe.geometry.embedding.inverse_temperature import inferred_beta
 from netloupe.geometry.generator import draw_network
 from netloupe.geometry.model import Embedding, angle_between, on_circle
 from netloupe.geometry.placement import placed_on
@@ -57,11 +58,13 @@ class Trust(Result):
     `predicted` is the chance, ± `predicted_error`, that a hidden link is shorter on the second map than an
     unlinked pair of like degrees. `fitted` is that chance for the same links on the map being judged.
     `second_theta` is the second map, turned and mirrored to match. `link_length` is the links' mean
-    angle, over that of a network drawn from the model.
+    angle, over that of a network drawn from the model. `clustering_beta` is the inferred β, which a
+    fixed or given one may differ from.
     """
 
     embedding: Embedding
     second_theta: Floats
+    clustering_beta: float
     hidden_links: int
     predicted: float
     predicted_error: float
@@ -84,9 +87,9 @@ class Trust(Result):
             return "poor coordinates"
         if self.link_length < _MESH_LENGTH and self.predicted > _MESH_PREDICTS:
             return "mesh"
-        if self.embedding.beta < _QUASI_GEOMETRIC:
+        if self.clustering_beta < _QUASI_GEOMETRIC:
             return "no triangles"
-        return "good" if self.embedding.beta >= 1 and self.predicted >= _PREDICTS_WELL else "weak"
+        return "good" if self.clustering_beta >= 1 and self.predicted >= _PREDICTS_WELL else "weak"
 
     @property
     def sentence(self) -> str:
@@ -127,13 +130,13 @@ def map_trust(embedding: Embedding, *, seed: int = 0, progress: Progress = silen
         embedding = placed_on(embedding, core)
         core = embedding.network
     random = random_stream(seed, "hidden links")
-    progress(0, "Hiding links")
+    beta = inferred_beta(core, within(progress, 0, 0.05))
     sources, targets, _ = core.links()
     hidden = _links_to_hide(core, sources, targets, random)
-    progress(0, "Hiding links")
+    progress(0.05, "Hiding links")
     rest = Network.from_links(sources[~hidden], targets[~hidden], names=core.node_count)
     second = embed(
-        rest, seed=derived_seed(seed, "second fit"), beta=embedding.beta, progress=within(progress, 0, 0.9)
+        rest, seed=derived_seed(seed, "second fit"), beta=beta, progress=within(progress, 0.05, 0.9)
     ).theta
     drawn = draw_network(embedding, derived_seed(seed, "link length"), progress=within(progress, 0.9, 1))
     tested = random.permutation(np.flatnonzero(hidden))[:_MOST_TESTED]
@@ -144,6 +147,7 @@ def map_trust(embedding: Embedding, *, seed: int = 0, progress: Progress = silen
     return Trust(
         embedding=embedding,
         second_theta=aligned_angles(second, embedding.theta),
+        clustering_beta=beta,
         hidden_links=int(hidden.sum()),
         predicted=float(predicted.mean()) if enough else math.nan,
         predicted_error=float(predicted.std(ddof=1) / math.sqrt(len(predicted))) if enough else math.nan,

@@ -8,7 +8,7 @@ import numpy as np
 
 from netloupe.errors import InputError
 from netloupe.geometry.embedding.hidden_degrees import fitted_pulls
-from netloupe.geometry.embedding.inverse_temperature import beta_for_clustering
+from netloupe.geometry.embedding.inverse_temperature import inferred_beta
 from netloupe.geometry.embedding.search import Search
 from netloupe.geometry.ensemble import UniformCircle, reachable_degree
 from netloupe.geometry.model import Effort, Embedding, FitOptions, checked_beta
@@ -17,7 +17,6 @@ from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
 from netloupe.seeds import random_stream
-from netloupe.structure.clustering import mean_clustering
 
 FEWEST_NODES = 5
 _BYTES_PER_NODE, _BYTES_PER_LINK = 700, 200
@@ -52,9 +51,7 @@ def embed(
         network, beta = start.network, start.beta if beta is None else beta
     if beta is None:
         progress(0, "Fitting β to the clustering")
-        beta = beta_for_clustering(
-            network.degree, mean_clustering(network, progress=within(progress, 0, 0.05))
-        )
+        beta = inferred_beta(network, within(progress, 0, 0.05))
     unplaced = _unplaced(network, checked_beta(beta), options)
     search = Search(unplaced, effort, random, within(progress, 0.05, 0.85))
     theta = search.annealed(search.best_order()) if start is None else search.refined(start.theta)

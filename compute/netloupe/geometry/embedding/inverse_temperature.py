@@ -8,6 +8,9 @@ from scipy import special
 
 from netloupe.arrays import Floats, Indices
 from netloupe.geometry.ensemble import Classes, UniformCircle
+from netloupe.network import Network
+from netloupe.progress import Progress
+from netloupe.structure.clustering import mean_clustering
 
 LOWEST_INFERRED, HIGHEST_INFERRED = 0.25, 20.0
 _TRIPLES = 4096
@@ -15,11 +18,12 @@ _TRIPLES = 4096
 _EXACT_DEGREE = 40
 
 
-def beta_for_clustering(degree: Indices, clustering: float) -> float:
-    """The β at which the model, given these degrees and random angles, has this mean clustering."""
+def inferred_beta(network: Network, progress: Progress) -> float:
+    """The β at which the model, given these degrees and random angles, has the network's mean clustering."""
+    clustering = mean_clustering(network, progress=progress)
     if clustering <= 0:
         return LOWEST_INFERRED
-    classes = hidden_classes(degree)
+    classes = hidden_classes(network.degree)
 
     def excess(log_beta: float) -> float:
         return model_clustering(classes, math.exp(log_beta)) - clustering

@@ -65,12 +65,12 @@ def jump_all(
     """Move these nodes in turn, changing `site`. One of 1,024 `noise` values is added to each cost."""
     links = level.indptr, level.indices, level.count, proposals.softness
     choices = proposals.sites, proposals.stride, proposals.offsets, proposals.inertia, noise
-    seed = int(random.integers(2**62))
+    arguments = *links, *choices, *crowding, int(random.integers(2**62))
 
     def move(first: int, stop: int) -> Indices:
         # A piece sees the other pieces' nodes where they were.
         seen = site.copy()
-        _jump(nodes[first:stop], seen, *links, *choices, *crowding, seed)
+        _jump(nodes[first:stop], seen, *arguments)
         return np.asarray(seen[nodes[first:stop]])
 
     site[nodes] = np.concatenate(in_pieces(move, level.links_before(nodes), tick))

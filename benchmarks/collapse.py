@@ -85,7 +85,7 @@ def six():
 
 
 def synthetic():
-    """The paper's Figure 3A, on the true coordinates. The paper's note gives no ⟨k⟩."""
+    """The paper's Figure 3A, on the true coordinates. ⟨k⟩ = 6 is our choice."""
     model = nl.generate_s1(225_000, gamma=2.5, beta=1.5, degree=6)
     layers = nl.renormalize(model, depth=8)
     flow = geometry.degree_flow(layers)

@@ -19,7 +19,9 @@ from netloupe.structure.layerwise import layer_stages, stacked_by_layer
 EXACT_UP_TO = 1_000
 SHARES = np.linspace(0, 1, 101)
 _LANCZOS_STEPS = 200
-_PROBED_ENTRIES = 20_000
+# Small matrices need several probes to average out, and can afford them.
+_PROBED_NODES = 20_000
+_PROBED_ENTRIES = 500_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -153,7 +155,7 @@ def layer_spectra(hierarchy: Hierarchy, *, seed: int = 0, progress: Progress = s
 
 def _estimated(matrix: sparse.csr_array, seed: int, progress: Progress) -> Spectrum:
     size = matrix.shape[0]
-    probes = max(2, _PROBED_ENTRIES // size)
+    probes = max(2, min(_PROBED_NODES // size, _PROBED_ENTRIES // matrix.nnz))
     percentiles, gaps = [], []
     for probe in range(probes):
         start = random_stream(seed, "spectrum", probe).standard_normal(size)

@@ -1,10 +1,13 @@
+import networkx as nx
 import numpy as np
 import pytest
 
-from netloupe.errors import InputError
+from netloupe.errors import InputError, Undefined
 from netloupe.geometry.generator import generate_s1
+from netloupe.geometry.model import Embedding
 from netloupe.geometry.renormalization import renormalize
 from netloupe.geometry.replicas import replica, replica_dynamics
+from netloupe.network import as_network
 from netloupe.structure import order_curves
 
 
@@ -45,6 +48,13 @@ def test_a_sparser_layer_is_not_pruned():
     assert not copy.pruned
     assert link_set(copy.network) == link_set(shell[2])
     assert copy.summary.startswith("No pruning applies")
+
+
+def test_a_layer_too_small_to_match_the_mean_degree_is_refused():
+    path, theta = as_network(nx.path_graph(5)), np.array([0.0, 2, 4, 1, 3])
+    embedding = Embedding(network=path, kappa=np.ones(5), theta=theta, beta=2, mu=1, circle_radius=1)
+    with pytest.raises(Undefined, match="only 3 nodes"):
+        replica(renormalize(embedding), 1)
 
 
 def test_replicas_follow_the_original_more_closely_than_the_layer_does(shell):

@@ -8,7 +8,7 @@ from netloupe_explorer.rehearsal import Rehearsal
 from netloupe_explorer.start import Start
 
 GRAPHS = {
-    "path of five": nx.path_graph(5),
+    "path": nx.path_graph(20),
     "star": nx.star_graph(30),
     "complete": nx.complete_graph(12),
     "grid with tuples for names": nx.grid_2d_graph(6, 6),

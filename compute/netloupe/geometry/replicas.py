@@ -150,7 +150,7 @@ def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> 
     if not links or abs(2 * links / nodes - mean_degree) > DEGREE_TOLERANCE:
         raise Undefined(
             f"Layer {layer} has only {nodes} nodes, so no number of links gives ⟨k⟩ within "
-            f"{DEGREE_TOLERANCE} of {mean_degree:.2f}. Choose a finer layer."
+            f"{DEGREE_TOLERANCE} of {mean_degree:.2f}."
         )
 
 

@@ -5,13 +5,14 @@ import pytest
 from playwright.sync_api import expect
 
 from netloupe_explorer.views.receipt import overridden
+from tests.io.files import upload
 
 AWKWARD = ["<b>x</b>", "$$x$$", "=1+1"]
 
 
 def drop(app, label="Open a file", **files):
     content = [
-        {"name": name.replace("_", "."), "mimeType": "text/plain", "buffer": text.encode()}
+        {"name": name.replace("_", "."), "mimeType": "text/plain", "buffer": upload(text).data}
         for name, text in files.items()
     ]
     app.page.get_by_label(label).set_input_files(content)
@@ -59,10 +60,16 @@ def test_opening_files_and_reading_them_another_way(app):
     page.get_by_role("button", name="Generate").first.click()
     generator = page.get_by_role("dialog", name="Generate")
     generator.get_by_label("Nodes").fill("60")
+    generator.get_by_label("true coordinates").check()
     generator.get_by_role("button", name="Generate").click()
     expect(summary).to_contain_text("60 nodes")
+    project = app.export("Save project").read_bytes()
     page.get_by_label("Network", exact=True).select_option("karate")
     expect(summary).to_contain_text("34 nodes, 78 links")
+    drop(app, "Add a node table", teams_csv="id,team\n5,red\n")
+    expect(page.get_by_role("dialog", name="What was read", include_hidden=True)).to_contain_text("team")
+    drop(app, saved_netloupe=project)
+    expect(summary).to_contain_text("60 nodes")
 
 
 @pytest.mark.parametrize("option", ["node_table", "source", "progress"])

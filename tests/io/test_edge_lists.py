@@ -145,6 +145,8 @@ def test_the_weight_is_the_column_that_means_it(content, expected):
         ("a b\nb a\nb c\n", True, {"ab": 1, "ba": 1, "bc": 1}),
         ("a b\na b\nb a\na a\n", False, {"ab": 1}),
         ("# Directed graph\na b\n", True, {"ab": 1}),
+        ("# Directed graph\na b\n# a c\nb c\n", True, {"ab": 1, "bc": 1}),
+        ("My own copy\n# Directed graph\n# From To\n1 2\n", True, {"12": 1}),
         ("% sym posweighted\na b 1\nb a 2\n", False, {"ab": 3}),
         ("Source,Target,Type\na,b,Directed\nb,c,Undirected\n", True, {"ab": 1, "bc": 1, "cb": 1}),
     ],

@@ -1,5 +1,7 @@
 // A place to drop or choose files.
 export function render({model}) {
+  // Bokeh can't send a message from a class that joined the page late until some parameter has changed.
+  model.rendered = true
   const [waiting, showProgress] = progressLine(() => upload.cancel())
   const upload = uploader(model, showProgress)
   const words = element("span")

@@ -85,12 +85,13 @@ class Table:
 
     @cached_property
     def opening_comments(self) -> str:
-        first = self.sheet.rows.lines[0] if len(self.sheet.rows) else 0
-        return "\n".join(text for line, text in self.sheet.comments.items() if line < first).lower()
+        """Those above the table, though a title may come before them."""
+        last = self.sheet.rows.lines[:3].max(initial=0)
+        return "\n".join(text for line, text in self.sheet.comments.items() if line < last).lower()
 
     @property
     def opens_with_direction(self) -> bool:
-        """SNAP's and KONECT's files do, and have nothing but comments above their links."""
+        """SNAP's and KONECT's files do, and their links start right below the comments."""
         return re.search(r"(?m)^\s*[#%]+ *((un)?directed|a?sym|bip)\b", self.opening_comments) is not None
 
     def position(self, wanted: str | int, option: str) -> int:
@@ -141,7 +142,9 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
     table = Table(sheet, sheet.rows)
     if options.first_line:
         table.skip(table.rows.lines < options.first_line, "above the table")
-    elif options.layout not in ("lists", "sif") and not table.opens_with_direction:
+    elif table.opens_with_direction:
+        table.skip(range(_rows_above_comments(table)), "above the table")
+    elif options.layout not in ("lists", "sif"):
         table.skip(list(range(_preamble_length(table))), "above the table")
     if not len(table.rows):
         raise InputError("The file has no rows of data, only comments or empty lines.")
@@ -158,6 +161,17 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
     if not len(table.rows):
         raise InputError(f"The file has a header, {shown(', '.join(table.header or ()))}, but no rows below.")
     return table
+
+
+def _rows_above_comments(table: Table) -> int:
+    """Lone cells, and words above the opening comments of a file of numbers."""
+    head, lines = table.head, table.rows.lines
+    last = max(line for line in table.sheet.comments if line < lines[:3].max())
+    for position, row in enumerate(head[:3]):
+        in_words = lines[position] < last and not is_number(row[0]) and is_number(head[-1][0])
+        if position == len(head) - 1 or not (len(row) == 1 or in_words):
+            return position
+    return 0
 
 
 def _preamble_length(table: Table) -> int:

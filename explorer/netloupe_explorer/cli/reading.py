@@ -1,12 +1,15 @@
 """The reading options that every command shares, and the commands `info` and `convert`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from netloupe_explorer.cli.common import Uses, command
 from netloupe_explorer.cli.output import Out
+
+if TYPE_CHECKING:
+    from netloupe.io.receipt import Receipt
 
 
 def _option(help: str, metavar: str) -> Any:
@@ -54,19 +57,36 @@ def read_options(
 
 
 ReadOptions = Annotated[dict[str, Any], Uses(read_options)]
-NetworkFile = Annotated[Path, typer.Argument(metavar="FILE", help="A network file.", show_default=False)]
+NetworkFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A network file, a project or a sample.", show_default=False)
+]
+
+
+def _receipt(file: Path, options: dict[str, Any], out: Out) -> "Receipt":
+    from netloupe import InputError, io
+    from netloupe.io.receipt import describe
+
+    is_sample = not file.exists() and str(file) in io.SAMPLES
+    if not is_sample and file.suffix.lower() != ".netloupe":
+        return io.read_with_receipt(file, progress=out.progress, **options)[1]
+    if options:
+        raise InputError(f"{file} has been read already, so reading options don't apply to it.")
+    if is_sample:
+        return describe(io.sample(str(file)), [io.SAMPLES[str(file)].description])
+    from netloupe.project import open_project
+
+    return describe(open_project(file).study.network)
 
 
 @command()
 def info(file: NetworkFile, out: Out, options: ReadOptions) -> None:
     """Read a file and show the receipt: what was read, skipped, merged and left out."""
-    from netloupe.io import read_with_receipt
-
-    _, receipt = read_with_receipt(file, progress=out.progress, **options)
+    receipt = _receipt(file, options, out)
     facts = receipt.facts()
     width = max(len(item) for item, _ in facts)
     lines = "\n".join(f"{item:{width}}  {words}" for item, words in facts)
-    out.show(receipt.to_dict(), lines, receipt.preview().reset_index(allow_duplicates=True))
+    preview = [receipt.preview().reset_index(allow_duplicates=True)] if receipt.account.preview else []
+    out.show(receipt.to_dict(), lines, *preview)
 
 
 @command()
@@ -89,7 +109,7 @@ def convert(
         for source in (file, options.get("node_table")):
             if target and source and target.exists() and source.exists() and target.samefile(source):
                 raise InputError(f"{target} is being read, and would be overwritten. Choose another name.")
-    network = io.read(file, progress=out.progress, **options)
+    network = _receipt(file, options, out).network
     io.write(network, output)
     if nodes_output:
         io.write_file(nodes_output, io.csv_bytes(io.node_table(network)))

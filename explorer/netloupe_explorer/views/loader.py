@@ -17,6 +17,7 @@ from netloupe.io.sources import Upload
 from netloupe.network import Network
 from netloupe.progress import Progress, within
 from netloupe.study import Study
+from netloupe_explorer.start import Start
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import stack
 from netloupe_explorer.views.component import script
@@ -157,14 +158,13 @@ class SourcePanel(Receiver):
             self._settle()
 
     def _open_sample(self, slug: str) -> None:
-        about = io.SAMPLES[slug]
+        state = self._state
+        kept = {"r": state.study.settings.r, "seed": state.study.settings.seed} if state.study else {}
         self._settle()
         self._start(
-            f"Opening {about.title}",
-            lambda _: io.sample(slug),
-            lambda network: self._state.open(
-                network, title=about.title, sample=slug, colour_by=about.colour_by
-            ),
+            f"Opening {io.SAMPLES[slug].title}",
+            lambda _: Start.of_sample(slug),
+            lambda start: start.open(state, {}, **kept),
         )
 
     def _read(self, dropped: Dropped) -> None:

@@ -89,6 +89,7 @@ class FileDrop(Receiver):
 
     label = param.String()
     multiple = param.Boolean(False)
+    rendered = param.Boolean(False)
 
     _esm = script("upload.js", "drop.js")
 

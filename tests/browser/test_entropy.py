@@ -52,7 +52,7 @@ def test_a_dropped_zip_is_compared_and_a_network_opens(app):
         app.page.get_by_role("button", name="Save results").click()
     assert len(pd.read_csv(download.value.path())) == 55
 
-    point = pd.read_csv(app.download("Clusters of trajectories", "csv")).nlargest(1, "component_1").iloc[0]
+    point = pd.read_csv(app.download("Clusters of trajectories", "csv")).nsmallest(1, "component_1").iloc[0]
     app.click("Clusters of trajectories", point["component_1"], point["component_2"])
     nodes = 40 + int(re.search(r"(\d+)\.edges", point["name"])[1])
     expect(app.card("Coarsened network")).to_contain_text(f"At 100%: {nodes} nodes")

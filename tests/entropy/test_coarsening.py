@@ -126,9 +126,9 @@ def test_loukas_published_errors(reference_data, graph):
         return coarsening_quality(nl.coarsen(network, [0.7, 0.5], family=family)).eigenvalue_error[1:]
 
     assert errors("neighbourhoods") == pytest.approx(
-        published["variation_neighborhoods"][[0.3, 0.5]], rel=0.02
+        published["variation_neighborhoods"][[0.3, 0.5]], rel=1e-3
     )
     one_level, several = errors("edges")
-    assert one_level == pytest.approx(published["variation_edges", 0.3], rel=0.02)
+    assert one_level == pytest.approx(published["variation_edges", 0.3], rel=1e-3)
     # Past one level, the package's own result changes from run to run; see docs/methods/entropy.md.
     assert 0.6 < several / published["variation_edges", 0.5] < 1

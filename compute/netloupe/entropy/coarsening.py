@@ -146,7 +146,7 @@ def checked_scales(scales: Iterable[float] | None) -> tuple[float, ...]:
 
 def eigen_tolerance(network: Network) -> float:
     """Looser on large networks, whose lowest modes crowd so closely that any mix of them serves as well."""
-    return 1e-3 if network.node_count <= 50_000 else 3e-2
+    return 5e-3 if network.node_count <= 50_000 else 3e-2
 
 
 def _reduced(

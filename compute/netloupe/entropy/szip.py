@@ -20,7 +20,7 @@ BATCH = 1_000_000
 # The slots of `Partition.totals`. The first four are the result.
 B1_BITS, B1_ONES, B2_BITS, B2_ONES, WIDTHS, SINGLES, CELLS, POOLED, RANDOM = range(9)
 # The columns of `Partition.cells`.
-SIZE, POSITION, HEAD, TAIL, HITS, SPLIT = range(6)
+SIZE, WIDTH, POSITION, HEAD, TAIL, HITS, SPLIT = range(7)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -74,15 +74,16 @@ def count_bits(network: Network, state: int, report: Callable[[float], None]) ->
     partition = Partition(
         cell_of=np.zeros(nodes, np.int32),
         cell_at=np.zeros(nodes + 1, np.int32),
-        cells=np.zeros((nodes, 6), np.int32),
+        cells=np.zeros((nodes, 7), np.int32),
         pool=np.arange(nodes + network.link_count, dtype=np.int32),
         totals=np.array([0, 0, 0, 0, nodes.bit_length(), nodes == 1, 1, nodes, state], np.int64),
     )
     partition.cells[0, SIZE] = partition.cells[0, TAIL] = nodes
+    partition.cells[0, WIDTH] = nodes.bit_length()
     step = 0
     while step < nodes:
         report(step / nodes)
-        step = _code_nodes(network.indptr, network.indices, partition, step)
+        step = _code_nodes(network.indptr, network.indices, *partition, step)
     b1_bits, b1_ones, b2_bits, b2_ones = partition.totals[:4].tolist()
     return SzipCode(b1_bits=b1_bits, b1_ones=b1_ones, b2_bits=b2_bits, b2_ones=b2_ones)
 
@@ -90,10 +91,14 @@ def count_bits(network: Network, state: int, report: Callable[[float], None]) ->
 @kernel
 def _resize(cells: Indices, totals: Counts, cell: int, size: int) -> None:
     """Keep the sum of all cells' bit widths, so that cells without neighbours are never visited."""
-    before = cells[cell, SIZE]
-    totals[WIDTHS] += math.frexp(size)[1] - math.frexp(before)[1]
-    totals[SINGLES] += int(size == 1) - int(before == 1)
-    cells[cell, SIZE] = size
+    before = width = cells[cell, WIDTH]
+    while size >> width:
+        width += 1
+    while width and not size >> (width - 1):
+        width -= 1
+    totals[WIDTHS] += width - before
+    totals[SINGLES] += int(width == 1) - int(before == 1)
+    cells[cell, SIZE], cells[cell, WIDTH] = size, width
 
 
 @kernel
@@ -115,9 +120,10 @@ def _draw_node(cell_of: Indices, cells: Indices, pool: Indices, totals: Counts, 
 def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int) -> None:
     """Count the ones of the cell's number of neighbours, and open a cell for them in front of it."""
     hits, size = cells[cell, HITS], cells[cell, SIZE]
-    ones = 0
-    for bit in range(math.frexp(hits)[1]):
-        ones += (hits >> bit) & 1
+    ones, digits = 0, hits
+    while digits:
+        ones += digits & 1
+        digits >>= 1
     totals[B2_ONES if size == 1 else B1_ONES] += ones
     cells[cell, HITS], cells[cell, SPLIT] = 0, cell
     if hits < size:
@@ -133,8 +139,16 @@ def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int
 
 
 @kernel
-def _code_nodes(indptr: Indices, indices: Indices, partition: Partition, step: int) -> int:
-    cell_of, cell_at, cells, pool, totals = partition
+def _code_nodes(
+    indptr: Indices,
+    indices: Indices,
+    cell_of: Indices,
+    cell_at: Indices,
+    cells: Indices,
+    pool: Indices,
+    totals: Counts,
+    step: int,
+) -> int:
     work = 0
     while step < len(cell_of) and work < BATCH:
         first = np.int64(cell_at[step])

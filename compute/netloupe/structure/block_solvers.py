@@ -125,10 +125,7 @@ def lobpcg(
         del residuals, search_images
         if (errors <= tolerance).any():
             search = search[:, errors > tolerance]
-        for _ in range(2):  # Once leaves rounding errors as large as the part that cancelled.
-            pause()
-            search -= basis @ (basis.T @ search)
-            search = _orthonormal(deflate(search))
+        search = _new_directions(basis, search, deflate, pause)
         pause()
         search_images = multiply(search)
         pause()
@@ -138,6 +135,19 @@ def lobpcg(
         f"The eigenvectors did not settle in {MAX_ITERATIONS:,} steps: the residual is {worst:.1e}, "
         f"and {tolerance:.0e} is needed."
     )
+
+
+def _new_directions(basis: Floats, search: Floats, deflate: Operator, pause: Callable[[], None]) -> Floats:
+    """An orthonormal basis of what `search` adds. Where much cancels, rounding calls for a second pass."""
+    for _ in range(2):
+        pause()
+        overlap = basis.T @ search
+        search = deflate(search - basis @ overlap)
+        transform, independence = _normaliser(search)
+        search = search @ transform
+        if independence > 1e-3 and np.abs(overlap @ transform).max(initial=0) < 10:
+            break
+    return search
 
 
 def _with_last_step(rotation: Floats, width: int) -> Floats:
@@ -156,10 +166,14 @@ def _combined(first: Floats, second: Floats, rotation: Floats) -> Floats:
 
 def _orthonormal(block: Floats, floor: float = 0.0) -> Floats:
     """An orthonormal basis of the columns, without those that are dependent or shorter than `floor`."""
+    return block @ _normaliser(block, floor)[0]
+
+
+def _normaliser(block: Floats, floor: float = 0.0) -> tuple[Floats, float]:
+    """The matrix that makes the columns orthonormal, and how independent they were, from 0 to 1."""
     gram = block.T @ block
     lengths = np.sqrt(gram.diagonal())
     scale = (lengths > floor) / np.maximum(lengths, 1e-150)
     values, rotation = np.linalg.eigh(gram * scale * scale[:, None])
     kept = values > 1e-12
-    basis: Floats = block @ (scale[:, None] * rotation[:, kept] / np.sqrt(values[kept]))
-    return basis
+    return scale[:, None] * rotation[:, kept] / np.sqrt(values[kept]), float(values.min(initial=1))

@@ -4,6 +4,7 @@ Every method here works on a block of vectors, since a single Lanczos vector mis
 repeated eigenvalue, and networks are full of those. Results are the same on every run.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -146,6 +147,7 @@ def _by_factorisation(
         panel_size=4,
         options={"SymmetricMode": True},
     )
+    tolerance = min(tolerance, 1e-4)  # With exact solves, the last digits come almost free.
     found = block_lanczos(factors.solve, deflate, size, rank, count, tolerance=tolerance, progress=progress)
     return found and (1 / found[0] - shift, found[1])
 
@@ -161,11 +163,15 @@ def _by_multigrid(
 ) -> tuple[Floats, Floats]:
     multigrid = Multigrid(network.matrix(), progress)
     column = root[:, None]
+
+    def scaled(block: Floats, pause: Callable[[], None]) -> Floats:
+        return column * multigrid.solve(column * block, pause)
+
     return lobpcg(
         lambda block: matrix @ block,
         len(root),
         count,
-        precondition=lambda block, pause: column * multigrid.solve(column * block, pause),
+        precondition=multigrid.solve if (root == 1).all() else scaled,
         deflate=deflate,
         tolerance=tolerance,
         progress=progress,
@@ -177,7 +183,7 @@ def _null_space_remover(components: Indices, root: Floats) -> Operator:
     entries = root / np.sqrt(np.bincount(components, root**2))[components]
     if not components.any():
         column = entries[:, None]
-        return lambda block: block - column * (entries @ block)
+        return lambda block: block - np.dot(column, (entries @ block)[None])
     null = sparse.csr_array((entries, components, np.arange(len(root) + 1)))
     transposed = null.T
     return lambda block: block - null @ (transposed @ block)

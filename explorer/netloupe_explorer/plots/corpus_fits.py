@@ -10,11 +10,13 @@ from netloupe_explorer.plots.corpus import domain_colours, domain_keys, network_
 from netloupe_explorer.plots.palette import BLUE, INK, MUTED, ORANGE
 
 LONGEST_TICK = 16
+LOWEST_BAR = -0.5
 
 
 def scores_chart(fits: Regressions) -> Chart:
     table, last = fits.to_frame(), fits.models[-1]
     x = np.arange(len(table)) + 0.5 * (table.index >= len(fits.models))
+    cut = bool(table["cross_validated_r2"].min() < LOWEST_BAR)
     names = [*map(str, range(1, len(fits.models) + 1)), "⟨k⟩", "1 + ⟨k⟩"]
     hover = {"": table["model"], "R²": table["r2"], "Cross-validated": table["cross_validated_r2"]}
     sentence = (
@@ -36,10 +38,10 @@ def scores_chart(fits: Regressions) -> Chart:
             # A wild fit can score far below zero, and would flatten the other bars.
             Boxes.bars(
                 x + 0.2,
-                table["cross_validated_r2"].clip(-0.5),
+                table["cross_validated_r2"].clip(LOWEST_BAR),
                 0.38,
                 colour=ORANGE,
-                label="Cross-validated",
+                label="Cross-validated" + f", cut at {LOWEST_BAR}" * cut,
                 hover=hover,
             ),
         ],

@@ -1,6 +1,6 @@
 """One network's entropy trajectory, its ranks and its coarsening's quality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ def percent(scale: float) -> str:
 
 
 def kept_axis(scales: Sequence[float]) -> Axis:
-    return Axis("Nodes kept (%)", range=(104, max(100 * min(scales) - 4, 0)))
+    return Axis("Nodes kept (%)", range=(104, 100 * min(scales) - 9))
 
 
 def trajectory_chart(
@@ -31,7 +31,7 @@ def trajectory_chart(
 ) -> Chart:
     """`layer` is ringed. `pinned` is a second network's title and trajectory."""
     frame = trajectory.to_frame()
-    marks = [_chance(trajectory.scales), *_curves(frame)]
+    marks = [_chance(100, 100 * trajectory.scales[-1]), *_curves(frame)]
     if pinned:
         marks += _lines(pinned[1].to_frame(), dash="dashed", width=1.5)
         marks.append(Line([], [], colour=MUTED, dash="dashed", label=pinned[0]))
@@ -79,13 +79,14 @@ def geometric_chart(spectral: Trajectory, geometric: Trajectory, layer: int = 0)
     coarsened, layers = spectral.to_frame(), geometric.to_frame()
     layer = min(layer, len(layers) - 1)
     here = layers.iloc[layer]
+    smallest = min(*spectral.scales, *geometric.scales)
     marks = [
-        _chance([*spectral.scales, *geometric.scales]),
-        *_lines(coarsened, dash="dashed", width=1.5),
-        *_curves(layers),
+        _chance(0, _halvings(smallest)),
+        *_lines(coarsened, _halvings, dash="dashed", width=1.5),
+        *_curves(layers, _halvings),
         Line([], [], colour=MUTED, label="Geometric"),
         Line([], [], colour=MUTED, dash="dashed", label="Spectral"),
-        Points([100 * here["scale"]], [here["compression"]], marker="ring", size=15, colour=INK),
+        Points([_halvings(here["scale"])], [here["compression"]], marker="ring", size=15, colour=INK),
     ]
     known, own = layers.dropna(subset="compression")[::-1], coarsened.dropna(subset="compression")
     own = own[own["scale"].between(known["scale"].min(), 1, inclusive="left")]
@@ -96,11 +97,12 @@ def geometric_chart(spectral: Trajectory, geometric: Trajectory, layer: int = 0)
         sentence = (
             f"At {percent(scale)}, L* is about {other:.2f} by geometry and {value:.2f} by the spectrum."
         )
-    smallest = 100 * min(*spectral.scales, *geometric.scales)
+    shares = (1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 1e-3, 1e-4, 1e-5)
+    ticks = {float(_halvings(share)): f"{100 * share:g}" for share in shares if share >= smallest}
     return Chart(
         title="Along the geometric layers",
         sentence=sentence,
-        x=Axis("Nodes kept (%)", log=True, range=(115, smallest / 1.15)),
+        x=Axis("Nodes kept (%, log scale)", ticks=ticks),
         y=Axis("Normalised entropy"),
         marks=marks,
         table=pd.concat([coarsened.assign(method="spectral"), layers.assign(method="geometric")]),
@@ -181,21 +183,29 @@ def scales_table(trajectory: Trajectory, quality: CoarseningQuality) -> Table:
     return Table(title="Every scale", sentence=sentence, table=table)
 
 
-def _chance(scales: Sequence[float]) -> Line:
-    return Line([100, 100 * min(scales)], [1, 1], colour=MUTED, dash="dotted", width=1, label="Random")
+def _percentages(scales: Any) -> Any:
+    return 100 * scales
 
 
-def _lines(frame: pd.DataFrame, **style: Any) -> list[Mark]:
+def _halvings(scales: Any) -> Any:
+    return np.log2(1 / scales)
+
+
+def _chance(start: float, stop: float) -> Line:
+    return Line([start, stop], [1, 1], colour=MUTED, dash="dotted", width=1, label="Random")
+
+
+def _lines(frame: pd.DataFrame, place: Callable[[Any], Any] = _percentages, **style: Any) -> list[Mark]:
     return [
-        Line(100 * frame["scale"], frame[name], colour=COLOURS[name], **style)
+        Line(place(frame["scale"]), frame[name], colour=COLOURS[name], **style)
         for name in COLOURS
         if name in frame
     ]
 
 
-def _curves(frame: pd.DataFrame) -> list[Mark]:
+def _curves(frame: pd.DataFrame, place: Callable[[Any], Any] = _percentages) -> list[Mark]:
     """Each entropy with its spread, or its sampling error, and its numbers on hover."""
-    x: Array = 100 * frame["scale"].to_numpy()
+    x: Array = place(frame["scale"].to_numpy())
     marks: list[Mark] = []
     for name in (name for name in COLOURS if name in frame):
         values, colour = frame[name].to_numpy(), COLOURS[name]

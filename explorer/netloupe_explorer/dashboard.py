@@ -5,6 +5,7 @@ from dataclasses import replace
 import panel as pn
 import panel_material_ui as pmui
 from bokeh.themes import Theme
+from panel.io.resources import LOCAL_DIST
 
 from netloupe_explorer.opening import Opening
 from netloupe_explorer.page_thread import PageThread
@@ -39,6 +40,8 @@ def dashboard(start: Start | None = None) -> pmui.Page:
     document = pn.state.curdoc
     # Naming these types keeps the page from restyling, model by model, plots that are styled already.
     document.theme = Theme(json={"attrs": {"Axis": {}, "Grid": {}, "Plot": {}}})
+    # Panel sets this only once the page is built, and until then points every stylesheet at its CDN.
+    document.template_variables["dist_url"] = LOCAL_DIST
     state = State(PageThread(document).soon)
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     opening = Opening(state, query, start)

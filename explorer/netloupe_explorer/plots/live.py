@@ -28,6 +28,7 @@ class LivePlot:
         *,
         on_pick: Callable[[list[int]], None] | None = None,
         box: bool = False,
+        zoom: bool = False,
     ) -> None:
         self._look, self._layer, self._shape = look, layer, _shape(chart)
         self._columns: dict[Batch, Columns] = {}
@@ -41,7 +42,9 @@ class LivePlot:
         )
         self.figure = self._frame(chart)
         self._axes = [self._axis(chart.x, "below"), self._axis(chart.y, "left")]
-        self._pickers = self._tools(chart, on_pick, box)
+        self.figure.toolbar.tools = [self._hover]
+        interactive = on_pick or box or zoom or chart.equal_aspect
+        self._pickers = self._tools(chart, on_pick, box) if interactive else []
         self._set_ranges()
         self.update(chart)
 
@@ -138,8 +141,7 @@ class LivePlot:
             outline_line_color=None,
             min_border=4,
             min_border_right=10,
-            toolbar_inner=True,
-            toolbar_location="right",
+            toolbar_location=None,
             match_aspect=chart.equal_aspect,
             lod_threshold=None,
             context_menu=None,
@@ -174,7 +176,6 @@ class LivePlot:
             major_label_text_font=FONT,
             major_label_text_font_size=f"{11 * self._look.scale}px",
             major_label_text_color=muted,
-            major_label_policy=models.NoOverlap(min_distance=1),
             axis_line_color=muted,
             major_tick_line_color=muted,
             major_tick_in=0,
@@ -187,13 +188,20 @@ class LivePlot:
             model.ticker = models.CustomJSTicker(major_code=page_file("log_ticks.js"))
         if axis.ticks is not None:
             model.ticker = models.FixedTicker()
+            model.major_label_policy = (
+                models.NoOverlap(min_distance=1) if not axis.log else models.AllLabels()
+            )
         self.figure.add_layout(model, side)
         lines = {"grid_line_color": ink, "grid_line_alpha": 0.08}
         self.figure.add_layout(models.Grid(axis=model, dimension=int(side == "left"), **lines))
         return model
 
     def _tools(self, chart: Chart, on_pick: Callable[[list[int]], None] | None, box: bool) -> list[Any]:
-        pan, wheel = models.PanTool(), models.WheelZoomTool(maintain_focus=False)
+        # Inside the frame the toolbar takes the clicks under it, which only a round picture can spare.
+        self.figure.update(toolbar_location="right", toolbar_inner=chart.equal_aspect)
+        # A chart whose rows are picked by box keeps all its columns in view.
+        along = {"dimensions": "height" if box else "both"}
+        pan, wheel = models.PanTool(**along), models.WheelZoomTool(maintain_focus=False, **along)
         pickers = [models.TapTool(visible=False), models.LassoSelectTool(continuous=False)] if on_pick else []
         boxes = [models.BoxSelectTool(renderers=[])] if box else []
         self.figure.toolbar = models.Toolbar(

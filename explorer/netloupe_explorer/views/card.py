@@ -87,6 +87,9 @@ class Card(pn.viewable.Viewer):
             self._caption,
             self._figure,
             margin=0,
+            # The stylesheet sets the real size. With none here, Panel would stretch every layout around it.
+            sizing_mode="stretch_width",
+            height=1,
             stylesheets=[page_file("card.css")],
             styles={
                 "--height": length,
@@ -199,7 +202,12 @@ class Card(pn.viewable.Viewer):
             if self._plot and self._on_zoom:
                 self._on_zoom(None)
             self._plot = LivePlot(
-                chart, state.look, state.layer, on_pick=self._on_pick, box=bool(self._on_box)
+                chart,
+                state.look,
+                state.layer,
+                on_pick=self._on_pick,
+                box=bool(self._on_box),
+                zoom=bool(self._on_zoom),
             )
             self._listen(self._plot.figure)
             self._figure.object = self._plot.figure

@@ -97,6 +97,8 @@ def test_the_meta_network_opens_as_a_network(compare):
     view.open()
     assert all_drawn(rehearsal.show("Markov").cards)
     assert rehearsal.state.study.network.names.tolist() == names
+    points = rehearsal.show("Markov").disc.content.marks[1]
+    assert len(set(zip(points.x, points.y, strict=True))) == len(names)
 
 
 def test_change_asks_about_ambiguous_dates(compare):

@@ -141,8 +141,10 @@ def matrix_chart(nodes: LayerNodes, clusters: Clusters, window: Extent | None = 
         shape
     )
     logs = np.log10(sums, out=np.full(shape, np.nan), where=sums > 0)
-    scale = Scale.spanning("log₁₀ weight" if network.weighted else "log₁₀ links", logs)
-    scale = Scale(scale.label, max(scale.low, scale.high - 4), scale.high, MATRIX_PALETTE)
+    # The faintest quarter of the cells share one colour, which leaves the palette to those that matter.
+    low, high = np.quantile(logs[sums > 0], [0.25, 1]).round(1) + 0.0 if sums.any() else (0, 0)
+    label = "log₁₀ weight" if network.weighted else "log₁₀ links"
+    scale = Scale(label, float(low), float(high if high > low else low + 1), MATRIX_PALETTE)
     arrow = ("to ", "from ") if network.directed else ("", "")
     heatmap = Heatmap(
         logs,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
 import param
@@ -17,6 +18,7 @@ from netloupe_explorer.plots import markov_spectra as spectral
 from netloupe_explorer.plots.chart import Chart, Extent, Table
 from netloupe_explorer.plots.colouring import colouring
 from netloupe_explorer.plots.markov_nodes import LayerNodes
+from netloupe_explorer.plots.palette import CATEGORICAL
 from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.card import Card, Content
@@ -195,9 +197,17 @@ class MarkovView(View):
         return {"time": self.spectra_time} | self._matrix_options()
 
     def _offer_strips(self) -> str:
-        attributes = [name for name in self.state.study.network.attributes if name != "label"]
-        options = {name: f"attribute:{name}" for name in attributes} | {"Number of links": "degree"}
-        key = next(key for key in (self.strip, self.state.colour_by, "degree") if key in options.values())
+        attributes = self.state.study.network.attributes
+        options = {name: f"attribute:{name}" for name in attributes if name != "label"}
+        options["Number of links"] = "degree"
+        groupings = [
+            f"attribute:{name}"
+            for name, values in attributes.items()
+            if 1 < pd.Series(values[:1000]).astype(str).nunique() <= len(CATEGORICAL)
+        ]
+        key = next(
+            key for key in (self.strip, self.state.colour_by, *groupings, "degree") if key in options.values()
+        )
         self._offered = key
         self._strip.param.update(options=options, value=key)
         return key
@@ -255,7 +265,9 @@ class MarkovView(View):
         def work(progress: Progress) -> Content:
             nodes = request.nodes(progress)
             network, sources = study.markov_network(nodes.layer), nodes.holding(selection)
-            names = network.names[sources if len(sources) else [network.degree.argmax()]].tolist()
+            names = network.names[
+                sources if len(sources) else [network.matrix().sum(axis=1).argmax()]
+            ].tolist()
             diffusion = study.markov_diffusion(names, nodes.layer, **options, progress=progress)
             return charts.diffusion_disc(nodes, diffusion, options["time"], progress)
 

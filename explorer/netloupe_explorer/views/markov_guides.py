@@ -30,7 +30,7 @@ DISC = (
     "grey where |v| < 0.1. The disc has only the embedded nodes. Click or lasso to select."
 )
 SPREAD = (
-    "p(a) = exp(aL) p(0), from the selected nodes or else from the node with most links. In a unit of a, "
+    "p(a) = exp(aL) p(0), from the selected nodes or else from the strongest node. In a unit of a, "
     "probability leaves the average node once. Grey nodes hold next to none. Click a node to start there.\n"
     "n degrees of separation keep the series up to (aL)ⁿ/n!. That is a Markov matrix only while "
     "a·max|Lᵢᵢ| ≤ 1, so a is capped there."

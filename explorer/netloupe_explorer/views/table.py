@@ -132,12 +132,15 @@ def _description(title: str, frame: pd.DataFrame) -> dict[str, Any]:
             "distinct": not column.empty and bool(filled.is_unique),
             "values": f"{filled.min():.4g} to {filled.max():.4g}"
             if numeric
-            else ", ".join(map(str, filled[:3])),
+            else ", ".join(map(str, filled[:50].unique()[:3])),
         }
         columns.append(asdict(column) | facts)
     links = (
-        f"each is linked to its {NEIGHBOURS} nearest"
+        f"each row is linked to its {NEIGHBOURS} nearest"
         if len(frame) > ALL_PAIRS_LIMIT
-        else "every pair is linked"
+        else "all rows are linked"
     )
-    return {"summary": f"{title}: {len(frame):,} rows, so {links}.", "columns": columns}
+    return {
+        "summary": f"{title}: {len(columns):,} columns and {len(frame):,} rows; {links}.",
+        "columns": columns,
+    }

@@ -80,6 +80,12 @@ def test_a_star_does_not_stall(family):
     assert [layer.node_count for layer in layers.layers] == [2000, 1600, 1200, 800, 400]
 
 
+def test_weights_past_the_precision_of_the_modes_are_refused():
+    network = nl.Network.from_links(range(5), range(1, 6), [1, 1, 1e-30, 1, 1], names=6)
+    with pytest.raises(nl.InputError, match="powers of ten"):
+        nl.coarsen(network, weighted=True)
+
+
 def test_lifting_keeps_energy_and_coarsening_undoes_it():
     layers = nl.coarsen(generate_family("grid", 100), [0.3])
     coarse = np.random.default_rng(0).normal(size=30)

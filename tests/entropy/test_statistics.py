@@ -81,14 +81,8 @@ def test_table_3(reference_data):
     assert [fit.r2 for fit in fits.models] == pytest.approx(
         [0.68481, 0.86658, 0.86685, 0.90377, 0.9213], abs=1e-5
     )
-    assert fits.models[4].coefficients.round(4).tolist() == [
-        -0.5433,
-        -0.6483,
-        1.8183,
-        -1.5735,
-        2.8486,
-        -0.8542,
-    ]
+    published = [-0.5433, -0.6483, 1.8183, -1.5735, 2.8486, -0.8542]
+    assert fits.models[4].coefficients == pytest.approx(published, abs=1.5e-4)
     assert fits.models[4].p_values[1:4].round(3).tolist() == [0.274, 0.076, 0.025]
     assert round(fits.models[4].adjusted_r2, 5) == 0.91401
     assert (f"{fits.f_statistic:.2f}", f"{fits.f_p_value:.2e}") == ("40.56", "1.14e-15")

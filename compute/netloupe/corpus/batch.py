@@ -74,7 +74,7 @@ def analyse(
     read_options(reading or {})
     if workers is not None and workers < 1:
         raise InputError(f"A batch needs at least 1 worker, not {workers}.")
-    settings = {"family": family, "eigenvectors": eigenvectors, "order": order, "seed": seed}
+    settings: dict[str, Any] = {"family": family, "eigenvectors": eigenvectors, "order": order, "seed": seed}
     settings["scales"] = entropy.checked_scales(scales)
     # A node table changes no entropy, and its path would mean nothing on another machine.
     reading = {key: value for key, value in (reading or {}).items() if key not in ("node_table", "names")}

@@ -85,7 +85,10 @@ def coarsen(
     values, vectors = laplacian_eigenpairs(
         network, eigenvectors - 1, tolerance=eigen_tolerance(network), progress=within(progress, 0, 0.6)
     )
-    adjacency, modes = network.matrix(), vectors / np.sqrt(values)
+    adjacency = network.matrix()
+    if len(values) and values[0] <= 1e-14 * adjacency.data.max():
+        raise InputError("The weights span too many powers of ten for the lowest modes to be found.")
+    modes = vectors / np.sqrt(values)
     first = Candidates.of(adjacency, modes, family, within(progress, 0.6, 0.7))
     layers, membership = [network], [np.arange(network.node_count, dtype=np.int32)]
     for done, scale in enumerate(scales[1:]):

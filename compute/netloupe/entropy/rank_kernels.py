@@ -8,11 +8,11 @@ Links are met in slots, the positions of the CSR arrays. `tally[slot]` has two c
 number of pairs above the link's score, and in the number at or above it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from netloupe.arrays import Counts, Indices
+from netloupe.arrays import Array, Counts, Indices
 from netloupe.kernels import kernel
 
 ONE = 2**40
@@ -69,14 +69,14 @@ def common_worth(
 
 
 @kernel
-def _first_at_least(values: Counts, low: int, high: int, value: int) -> int:
+def _first_at_least(values: Array, low: Any, high: int, value: int) -> int:
     while low < high:
         middle = (low + high) >> 1
         if values[middle] < value:
             low = middle + 1
         else:
             high = middle
-    return low
+    return int(low)
 
 
 @kernel

@@ -151,7 +151,7 @@ def _code_nodes(
 ) -> int:
     work = 0
     while step < len(cell_of) and work < BATCH:
-        first = np.int64(cell_at[step])
+        first = int(np.int64(cell_at[step]))
         node = _draw_node(cell_of, cells, pool, totals, first)
         step += 1
         cell_of[node] = -1
@@ -166,7 +166,7 @@ def _code_nodes(
                 cells[cell_of[indices[slot]], HITS] += 1
         for slot in range(indptr[node], indptr[node + 1]):
             neighbour = indices[slot]
-            cell = np.int64(cell_of[neighbour])
+            cell = int(np.int64(cell_of[neighbour]))
             if cell < 0:
                 continue
             if cells[cell, HITS]:

@@ -149,7 +149,9 @@ def measurable(network: Network) -> Network:
 
 
 def checked_choices(predictors: Iterable[Predictor], order: str) -> tuple[Predictor, ...]:
-    chosen = (predictors,) if isinstance(predictors, str) else tuple(dict.fromkeys(predictors))
+    chosen: tuple[Any, ...] = (
+        (predictors,) if isinstance(predictors, str) else tuple(dict.fromkeys(predictors))
+    )
     for predictor in chosen:
         check_predictor(predictor)
     check_order(order)

@@ -138,7 +138,7 @@ def _by_factorisation(
     matrix: sparse.csr_array, count: int, deflate: Operator, rank: int, tolerance: float, progress: Progress
 ) -> tuple[Floats, Floats] | None:
     size = matrix.shape[0]
-    shift = 1e-11 * matrix.data.max()
+    shift = 1e-14 * matrix.data.max()
     factors = sparse.linalg.splu(
         (matrix + sparse.eye_array(size, format="csr") * shift).T,
         permc_spec="MMD_AT_PLUS_A",

@@ -128,7 +128,7 @@ class CorpusView(Section, CoarseningOptions):
         def load(
             card: Card, chart: Callable[..., Content], source: Callable[[Progress], object], *more: object
         ) -> None:
-            choice = {clusters: k, fits: predictor}.get(source)
+            choice = k if source is clusters else predictor if source is fits else None
             card.load(lambda progress: chart(source(progress), *more), request, choice, *more)
 
         load(self.by_domain, charts.domains_chart, corpus, self.measure, self.size)
@@ -142,7 +142,7 @@ class CorpusView(Section, CoarseningOptions):
         load(self.coefficients, corpus_fits.coefficients_table, fits)
 
     def script(self) -> list[str]:
-        options = self.coarsening_options() | {"order": self.order, "seed": self.state.study.settings.seed}
+        options = self._batch_options()
         keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
         return [
             "# For your own collection, give its folder, zip or files in place of these.",
@@ -152,12 +152,15 @@ class CorpusView(Section, CoarseningOptions):
             f"print(nl.entropy.predictability_regressions(corpus, {self.predictor!r}).to_frame())",
         ]
 
+    def _batch_options(self) -> dict[str, Any]:
+        return {**self.coarsening_options(), "order": self.order, "seed": self.state.study.settings.seed}
+
     def _corpus(self) -> tuple[object, Callable[[Progress], Corpus]]:
         """What the corpus depends on, and a function that gives it. The cards share one run of that."""
         collection = self.shelf.collection
         if not collection:
             raise InputError(EMPTY)
-        options = self.coarsening_options() | {"order": self.order, "seed": self.state.study.settings.seed}
+        options = self._batch_options()
         request = collection, *options.values()
         if self._measuring is None or self._measuring[0] != request:
             work = partial(analyse, collection, **options, workers=1, cache=self.state.cache)

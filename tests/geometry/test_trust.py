@@ -63,3 +63,9 @@ def test_the_model_gives_back_its_own_network(truth):
 def test_coordinates_that_expect_no_links_say_so(truth):
     with pytest.raises(nl.Undefined, match="hardly any links"):
         fit_evidence(replace(truth, mu=1e-12))
+
+
+def test_fixing_beta_does_not_raise_the_grade():
+    trust = map_trust(nl.embed(nx.grid_2d_graph(20, 20), beta=3.0))
+    assert "layout only" in trust.sentence
+    assert "gives β = 0.25, not the 3.00 in use" in trust.sentence

@@ -36,6 +36,7 @@ _SAME_ORDER = 0.3
 _QUASI_GEOMETRIC = 0.5
 # Networks drawn from the model come out from 0.8 to 1.
 _MESH_LENGTH = 0.35
+_OTHER_BETA = math.log(1.25)
 
 _MEANINGS: dict[Grade, str] = {
     "good": "Trust the map: nodes that are close on it are close in the network.",
@@ -97,9 +98,12 @@ class Trust(Result):
         sentences = [_MEANINGS[self.grade]]
         if self.grade != "untested":
             sentences.append(
-                f"With β = {self.embedding.beta:.2f}, a link hidden from a second fit is shorter than "
-                f"an unlinked pair {self.predicted:.0%} of the time, where chance gives 50%."
+                f"A link hidden from a second fit is shorter than an unlinked pair {self.predicted:.0%} of "
+                "the time, where chance gives 50%."
             )
+        if abs(math.log(self.embedding.beta / self.clustering_beta)) > _OTHER_BETA:
+            inferred, used = self.clustering_beta, self.embedding.beta
+            sentences.append(f"The clustering gives β = {inferred:.2f}, not the {used:.2f} in use.")
         if self.grade in ("good", "weak", "mesh", "no triangles"):
             apart = f"{self.disagreement:.2f} rad apart on average"
             sentences.append(
@@ -113,6 +117,7 @@ class Trust(Result):
     def to_frame(self) -> pd.DataFrame:
         names = (
             "grade",
+            "clustering_beta",
             "hidden_links",
             "predicted",
             "predicted_error",

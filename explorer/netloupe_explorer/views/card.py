@@ -81,9 +81,6 @@ class Card(pn.viewable.Viewer):
         )
         self._caption.param.watch(lambda _: self._start(), "seen")
         self._caption.on_msg(lambda event: self._on_message(event.data))
-        # Otherwise a plot that is ready before its tab is drawn passes its sizing up, and the rows collapse.
-        # Panel keeps this setting per session.
-        pn.config.respect_explicit_sizing = True
         self._figure = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0, css_classes=["figure"])
         length = f"{height}px" if isinstance(height, int) else height
         self._frame = pn.Column(

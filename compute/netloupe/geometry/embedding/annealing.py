@@ -7,7 +7,7 @@ from scipy import fft
 
 from netloupe.arrays import Floats, Indices
 from netloupe.geometry.embedding.field import SMALLEST_CHI, Field
-from netloupe.geometry.embedding.levels import Level
+from netloupe.geometry.embedding.levels import Level, merged
 from netloupe.geometry.embedding.moves import Proposals, jump_all
 from netloupe.geometry.embedding.pieces import Tick
 
@@ -19,11 +19,25 @@ _BATCHES = 3
 
 
 class Annealer:
-    """Nodes on the sites of a lattice, several to a site if they like."""
+    """Nodes on the sites of a lattice, several to a site if they like.
+
+    They are numbered afresh in the order of `theta`, so that a sweep reads memory in order. An array of
+    sites is in that numbering, and an array of angles in the network's.
+    """
 
     def __init__(
-        self, level: Level, root_reach: Floats, beta: float, random: np.random.Generator, tick: Tick
+        self,
+        level: Level,
+        root_reach: Floats,
+        beta: float,
+        theta: Floats,
+        random: np.random.Generator,
+        tick: Tick,
     ) -> None:
+        self._order = np.argsort(theta, kind="stable")
+        self._rank = np.empty(level.size, np.int32)
+        self._rank[self._order] = np.arange(level.size)
+        level, root_reach = merged(level, self._rank, tick), root_reach[self._order]
         self._level, self._random, self._tick = level, random, tick
         self.sites = 2 * fft.next_fast_len(max(_SITES_PER_NODE * level.size, _FEWEST_SITES) // 2, real=True)
         scale = self.sites / level.size
@@ -41,10 +55,10 @@ class Annealer:
         self._noise = (-random.gumbel(size=1024) * self._field.nat).astype(np.float32)
 
     def sites_of(self, theta: Floats) -> Indices:
-        return np.asarray((theta * (self.sites / math.tau)).astype(np.int32) % self.sites)
+        return np.asarray((theta[self._order] * (self.sites / math.tau)).astype(np.int32) % self.sites)
 
     def angles_of(self, site: Indices, within_site: Floats | float = 0.5) -> Floats:
-        return np.asarray((site + within_site) * (math.tau / self.sites))
+        return np.asarray((site + within_site) * (math.tau / self.sites))[self._rank]
 
     def sweep(self, site: Indices, temperature: float) -> None:
         """Give each node one move. At temperature 1 it goes to each candidate as the likelihood says."""

@@ -4,10 +4,11 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Floats
 from netloupe.geometry.embedding.annealing import Annealer
 from netloupe.geometry.embedding.levels import Level
 from netloupe.geometry.embedding.tour import focused, toured
@@ -58,19 +59,24 @@ class Search:
         self._stage(0, "Merging close nodes")
         beta = min(max(unplaced.beta, _SEARCH_BETAS[0]), _SEARCH_BETAS[1])
         mu = UniformCircle(network.node_count, beta).mu(unplaced.kappa, reachable_degree(network))
+        self._tick()
         root_reach = math.sqrt(mu) * unplaced.kappa
         self._level = _finest_level(network, root_reach)
-        self._annealer = Annealer(self._level, root_reach, beta, random, self._tick)
+        self._annealer_near = partial(Annealer, self._level, root_reach, beta, random=random, tick=self._tick)
 
     def best_order(self) -> Floats:
         orders = list(self._orders())
         if len(orders) == 1:
             return orders[0]
         self._stage(0.5, "Comparing orders")
-        return self._annealer.angles_of(min(map(self._settled, orders), key=self._annealer.cost))
+        annealer = self._annealer_near(orders[0])
+        sites = [annealer.sites_of(theta) for theta in orders]
+        for site in sites * _SETTLING_SWEEPS:
+            annealer.sweep(site, _COLD)
+        return annealer.angles_of(min(sites, key=annealer.cost))
 
     def annealed(self, theta: Floats) -> Floats:
-        annealer, sweeps = self._annealer, self._budget.sweeps
+        annealer, sweeps = self._annealer_near(theta), self._budget.sweeps
         site = annealer.sites_of(theta)
         for done, temperature in enumerate(np.linspace(_HOT, _COLD, sweeps)):
             self._stage(0.5 + 0.5 * done / sweeps, "Raising the likelihood")
@@ -81,7 +87,7 @@ class Search:
 
     def refined(self, theta: Floats) -> Floats:
         """Annealed, unless that loses more than it finds, as it can on a map from a longer search."""
-        annealer = self._annealer
+        annealer = self._annealer_near(theta)
         return min(theta, self.annealed(theta), key=lambda angles: annealer.cost(annealer.sites_of(angles)))
 
     def _orders(self) -> Iterator[Floats]:
@@ -102,12 +108,6 @@ class Search:
             ):
                 self._stage(0.5 * (number + 0.7) / budget.tours, "Bringing the order into focus")
                 yield focused(level, theta, budget.focus_steps, self._random, self._tick) / radius
-
-    def _settled(self, theta: Floats) -> Indices:
-        site = self._annealer.sites_of(theta)
-        for _ in range(_SETTLING_SWEEPS):
-            self._annealer.sweep(site, _COLD)
-        return site
 
     def _stage(self, fraction: float, message: str) -> None:
         self._report = fraction, message

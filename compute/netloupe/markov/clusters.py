@@ -18,6 +18,7 @@ from netloupe.result import Result
 from netloupe.seeds import random_stream
 
 CLEAR_GAP = 3.0
+NO_GAP = 1e-9
 NEGLIGIBLE_PIECE = 0.01
 
 
@@ -27,7 +28,7 @@ class Clusters(Result):
 
     The dendrogram is `order` and `cuts`: cutting that order of the nodes at the first j − 1 `cuts` gives j
     groups, and j = `k` gives these clusters. `decay` is that of the modes used. `suggested` holds the
-    counts that its gaps suggest, and is empty if there were only `k` modes to go by.
+    counts that its gaps suggest, and is empty if there is no gap, or only `k` modes to go by.
     """
 
     network: Network
@@ -113,7 +114,7 @@ def clusters_from_modes(
     """
     network, suggested = modes.network, suggested_counts(modes)
     check_cluster_count(k, network)
-    wanted = k or suggested[0]
+    wanted = k or (suggested[0] if suggested else min(2, len(modes)))
     if k and len(modes) <= k < min(MODES, network.node_count):
         suggested = ()
     if wanted > len(modes):
@@ -152,10 +153,10 @@ def suggested_counts(modes: Modes) -> tuple[int, ...]:
     """Numbers of clusters after which the decay jumps: the widest gap, then up to two more that are three
     times the median gap and a quarter of the widest. A cluster is taken to have two nodes or more."""
     gaps = np.diff(modes.decay)[1 : max(2, modes.network.node_count // 2)]
-    if not len(gaps):
-        return (len(modes),)
+    if not (gaps > NO_GAP).any():
+        return ()
     widest = np.argsort(-gaps.round(9), kind="stable")[:3]
-    bar = max(CLEAR_GAP * np.median(gaps), gaps.max() / 4, 1e-9)
+    bar = max(CLEAR_GAP * np.median(gaps), gaps.max() / 4)
     return tuple(int(place) + 2 for place in widest if place == widest[0] or gaps[place] >= bar)
 
 

@@ -107,7 +107,7 @@ def _search(
 
 
 def _fresh(random: np.random.Generator, basis: Floats) -> Floats:
-    vector = np.asarray(random.standard_normal(basis.shape[1]))
+    vector: Floats = np.asarray(random.standard_normal(basis.shape[1]))
     orthogonalise(vector, basis)
     return vector / float(np.linalg.norm(vector))
 

@@ -9,7 +9,7 @@ from netloupe.arrays import Array, Floats
 from netloupe.memory import require_memory
 from netloupe.progress import Progress
 
-EXACT_SEARCH_LIMIT = 20_000
+EXACT_SEARCH_LIMIT = 10_000
 SEARCH_DIMENSIONS = 16
 ROWS_AT_ONCE = 500
 
@@ -23,7 +23,7 @@ def all_pairs(scores: Floats, weights: Floats) -> Pairs:
 
 
 def nearest_pairs(scores: Floats, weights: Floats, neighbours: int, progress: Progress) -> Pairs:
-    """The pairs in which one row is among the other's nearest, once each. Past 20,000 rows the search is
+    """The pairs in which one row is among the other's nearest, once each. Past 10,000 rows the search is
     approximate; the distances are always exact."""
     count = len(scores)
     neighbours = min(neighbours, count - 1)

@@ -41,7 +41,7 @@ class Modes(Result):
     @property
     def decay(self) -> Floats:
         """−Re λ: a mode's weight falls by e in the time 1/decay."""
-        return np.abs(np.minimum(self.eigenvalues.real, 0.0), dtype=np.float64)
+        return np.asarray(np.abs(np.minimum(self.eigenvalues.real, 0.0)))
 
     @property
     def frequency(self) -> Floats:

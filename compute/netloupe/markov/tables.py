@@ -177,7 +177,7 @@ def _stray_text(cells: pd.Series) -> str | None:
     if cells.dtype.kind != "O":
         return None
     filled = cells.dropna().astype(str)
-    stray = filled[pd.to_numeric(filled, errors="coerce").isna()]
+    stray = filled[~np.isfinite(pd.to_numeric(filled, errors="coerce"))]
     return str(stray.iloc[0]) if 0 < len(stray) < len(filled) / 2 else None
 
 

@@ -20,10 +20,14 @@ Seed = Annotated[int, typer.Option(help="Starts every random draw.")]
 def _sources(paths: list[Path]) -> "dict[str, Source | None]":
     """Each network's file by name; None stands for the sample of that name."""
     from netloupe import io
+    from netloupe.io.frames import naming
 
     sources: dict[str, Source | None] = {}
     for path in paths:
-        found = {str(path): None} if not path.exists() and str(path) in io.SAMPLES else io.network_files(path)
+        with naming(path):
+            found = (
+                {str(path): None} if not path.exists() and str(path) in io.SAMPLES else io.network_files(path)
+            )
         for name, source in found.items():
             unique = name if source is None else str(path if source == path else path / name)
             while unique in sources:

@@ -154,7 +154,7 @@ def speed(sizes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--calibrate", action="store_true", help="the verdict on 95 networks; about 5 minutes"
+        "--calibrate", action="store_true", help="the verdict on 95 networks; several minutes"
     )
     parser.add_argument("--six", action="store_true", help="the verdict on the paper's six networks")
     parser.add_argument("--large", action="store_true", help="scaling from 100,000 to a million nodes")

@@ -263,7 +263,9 @@ def test_the_receipt_accounts_for_every_line():
     assert "'a' and 'A'" in facts["Note"]
 
 
-@pytest.mark.parametrize("name", ["{}", "0{}", "{}000000000", "a rather long name, número {}"])
+@pytest.mark.parametrize(
+    "name", ["{}", "0{}", "{}000000000", "member no. {}", "a rather long name, número {}"]
+)
 def test_many_blocks_read_like_a_plain_loop(name, monkeypatch):
     monkeypatch.setattr(rows, "_BLOCK", 500)
     monkeypatch.setattr(numbering, "_BATCH", 64)
@@ -276,9 +278,11 @@ def test_many_blocks_read_like_a_plain_loop(name, monkeypatch):
     assert len(steps) > 10 and steps == sorted(steps)
 
 
-def test_names_that_share_a_hash_stay_apart(monkeypatch):
+@pytest.mark.parametrize("length", [10, 600])
+def test_names_that_share_a_hash_stay_apart(monkeypatch, length):
     monkeypatch.setattr(numbering, "_BATCH", 2)
-    names = [letter * 600 + end for letter in "ab" for end in "12"]
+    monkeypatch.setattr(numbering, "_LONGEST_HASHED", 8)
+    names = [letter * length + end for letter in "ab" for end in "12"]
     codes, found = numbering.number_cells(pa.array(names * 2, pa.large_string()), np.arange(8))
     assert (codes.tolist(), found.to_pylist()) == ([0, 1, 2, 3] * 2, names)
 

@@ -75,39 +75,47 @@ def _number_by_value(cells: pa.Array, which: Counts, progress: Progress) -> tupl
 def _number_by_hash(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
     """None if two names share a hash."""
     offsets = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset :]
-    padded = np.concatenate([np.frombuffer(cells.buffers()[2], np.uint8), np.zeros(8, np.uint8)])
+    padded = np.concatenate([np.frombuffer(cells.buffers()[2], np.uint8), np.zeros(16, np.uint8)])
     # The eight bytes that start at every position.
     words: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
     hashes = np.empty(len(which), np.uint64)
 
+    def spans(positions: Counts) -> tuple[Counts, Counts]:
+        starts = offsets[positions]
+        return starts, offsets[positions + 1] - starts
+
     def hash_batch(batch: slice) -> int:
-        starts = offsets[which[batch]]
-        lengths = offsets[which[batch] + 1] - starts
+        starts, lengths = spans(which[batch])
         hashes[batch] = _hashes(words, starts, np.minimum(lengths, _LONGEST_HASHED))
         return int(lengths.max())
 
     def agrees(batch: slice) -> bool:
+        # A hash and the bytes after the eighth fix the first eight, so short names need only those compared.
+        if longest < 16:
+            return np.array_equal(tails[codes[batch]], _word(words, *spans(which[batch]), skip=8))
         return bool(names.take(codes[batch]).equals(cells.take(which[batch])))
 
     longest = max(_in_batches(hash_batch, len(which), within(progress, 0, 0.3)))
     codes = pd.factorize(hashes, size_hint=len(which) // 8)[0].astype(np.int32)
     highest = np.maximum.accumulate(codes)
-    names = cells.take(which[np.concatenate([[0], np.flatnonzero(highest[1:] != highest[:-1]) + 1])])
+    firsts = which[np.concatenate([[0], np.flatnonzero(highest[1:] != highest[:-1]) + 1])]
+    names, tails = cells.take(firsts), _word(words, *spans(firsts), skip=8)
     # Up to seven bytes and their count fit in the hash itself.
-    return (
-        (codes, names)
-        if longest < 8 or all(_in_batches(agrees, len(which), within(progress, 0.7, 1)))
-        else None
-    )
+    exact = longest < 8 or all(_in_batches(agrees, len(which), within(progress, 0.7, 1)))
+    return (codes, names) if exact else None
+
+
+def _word(words: NDArray[np.uint64], starts: Counts, lengths: Counts, skip: int) -> NDArray[np.uint64]:
+    """Up to eight bytes of each name after the first `skip`, with its length laid over the last."""
+    own = words[starts + skip] & _FIRST_BYTES[np.clip(lengths - skip, 0, 8)]
+    return own ^ (lengths.astype(np.uint64) << np.uint64(56))
 
 
 def _hashes(words: NDArray[np.uint64], starts: Counts, lengths: Counts) -> NDArray[np.uint64]:
-    hashes = words[starts] & _FIRST_BYTES[np.minimum(lengths, 8)]
-    hashes ^= lengths.astype(np.uint64) << np.uint64(56)
+    hashes = _word(words, starts, lengths, skip=0)
     for done in range(8, lengths.max(), 8):
         longer = slice(None) if lengths.min() > done else np.flatnonzero(lengths > done)
-        word = words[starts[longer] + done] & _FIRST_BYTES[np.minimum(lengths[longer] - done, 8)]
-        hashes[longer] = _mixed(hashes[longer]) ^ word
+        hashes[longer] = _mixed(hashes[longer]) ^ _word(words, starts[longer], lengths[longer], skip=done)
     return _mixed(hashes)
 
 

@@ -66,7 +66,8 @@ class Rows:
     @classmethod
     def packed(cls, cells: pa.Array, widths: Array, lines: Array) -> Rows:
         widths = widths.astype(np.int32, copy=False)
-        starts = np.cumsum(widths, dtype=np.int64)
+        starts = widths.astype(np.int64)
+        np.cumsum(starts, out=starts)
         starts -= widths
         return cls(cells, starts, widths, lines.astype(np.int32, copy=False))
 

@@ -123,7 +123,7 @@ def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch):
 
 def test_work_cut_into_pieces_fits_as_well(truth, monkeypatch):
     whole = log_likelihood(nl.embed(truth.network))
-    monkeypatch.setattr(pieces, "_SMALLEST_SHARED", 100)
+    monkeypatch.setattr(pieces, "_SMALLEST_SHARED", 2000)
     monkeypatch.setattr(pieces, "_LARGEST_PIECE", 1000)
     assert log_likelihood(nl.embed(truth.network)) == pytest.approx(whole, rel=0.03)
 

@@ -41,6 +41,7 @@ def embed(
     where they lie, and its β is kept unless `beta` is given. On large networks `progress` is handed
     the map so far, as an `Embedding` with κ equal to the degree.
     """
+    progress(0, "Finding the largest component")
     network = _embeddable(as_network(graph))
     if effort not in get_args(Effort):
         raise InputError(f"The effort must be 'standard' or 'thorough', not {effort!r}.")

@@ -7,7 +7,8 @@ from netloupe.geometry.ensemble import Classes, UniformCircle
 from netloupe.geometry.pairs import pair_sums
 from netloupe.progress import Progress, within
 
-_MOST_ROUNDS = 20
+_MOST_ROUNDS = 30
+_DAMPING = 0.7
 
 
 def fitted_pulls(position: Floats, degree: Floats, beta: float, progress: Progress) -> Floats:
@@ -18,14 +19,20 @@ def fitted_pulls(position: Floats, degree: Floats, beta: float, progress: Progre
     start = np.interp(np.log(degree), np.log(classes.value), uniform)
     log_pull, wanted = start, np.minimum(degree, nodes - 1.5)
     power = max(1, beta)
+    damping, previous = np.full(nodes, _DAMPING), np.zeros(nodes)
     for done in range(_MOST_ROUNDS):
         stage = within(progress, done / _MOST_ROUNDS, (done + 1) / _MOST_ROUNDS)
         sums = pair_sums(position, np.exp(log_pull), nodes, beta, progress=stage)
-        shortfall = np.log(wanted / sums.degree)
-        if np.mean(np.abs(shortfall)) < 0.01:
+        expected = np.maximum(sums.degree, 1e-30)
+        shortfall = np.log(wanted / expected)
+        if (
+            np.abs(shortfall).mean() < 0.01
+            and np.mean(np.abs(expected - wanted) > 0.25 + 0.05 * wanted) < 1e-3
+        ):
             break
-        # Newton's step for one node alone, damped because its partners move as well.
-        slope = np.maximum(sums.variance / sums.degree, 0.3 / power)
-        log_pull = log_pull + np.clip(0.7 * shortfall / slope, -power, power)
-        log_pull = np.clip(log_pull, start - 5 * power, start + 5 * power)
+        # Newton's step for one node alone. Its partners move as well, so a node that overshoots slows down.
+        damping = np.where(shortfall * previous < 0, damping / 2, np.minimum(1.3 * damping, _DAMPING))
+        slope = np.maximum(sums.variance / expected, 0.3 / power)
+        log_pull = log_pull + damping * np.clip(shortfall / slope, -power, power)
+        log_pull, previous = np.clip(log_pull, start - 5 * power, start + 5 * power), shortfall
     return np.exp(log_pull)

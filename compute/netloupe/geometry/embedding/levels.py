@@ -82,14 +82,18 @@ def _diffused(level: Level, strength: Array, random: np.random.Generator, tick: 
 
     This is the algebraic distance of Ron, Safro and Brandt, Multiscale Model. Simul. 9, 407 (2011).
     """
-    place = random.random((level.size, _AXES), np.float32) - np.float32(0.5)
-    smoother = np.empty_like(place)
+    # Rows are read at random, so each is made to fill exactly one 64-byte line of the cache.
+    memory = np.empty((2 * level.size + 1) * _AXES, np.float32)
+    first = -memory.ctypes.data % 64 // memory.itemsize
+    place, smoother = memory[first : first - _AXES].reshape(2, level.size, _AXES)
+    random.random(dtype=np.float32, out=place)
+    place -= 0.5
     for _ in range(min(_SMOOTHINGS, level.size // 4)):
         in_pieces(
             partial(_smooth, level.indptr, level.indices, strength, place, smoother), level.indptr, tick
         )
         place, smoother = smoother, place
-    return place
+    return np.asarray(place)
 
 
 @kernel

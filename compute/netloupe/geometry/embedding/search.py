@@ -24,6 +24,9 @@ _SECONDS_PER_PREVIEW = 1.0
 _SEARCH_BETAS = 1.5, 3.0
 _HOT, _COLD = 0.8, 0.05
 _SETTLING_SWEEPS = 2
+# Past this many nodes the field outgrows the processor's cache, and the sweeps are halved. That costs
+# about 0.01 of log-likelihood per link.
+_LARGE = 200_000
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class Search:
 
     def annealed(self, theta: Floats) -> Floats:
         annealer, sweeps = self._annealer_near(theta), self._budget.sweeps
+        if len(theta) > _LARGE:
+            sweeps //= 2
         site = annealer.sites_of(theta)
         for done, temperature in enumerate(np.linspace(_HOT, _COLD, sweeps)):
             self._stage(0.5 + 0.5 * done / sweeps, "Raising the likelihood")

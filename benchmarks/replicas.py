@@ -11,6 +11,7 @@ import netloupe as nl
 from benchmarks import networkx_loops
 from benchmarks.harness import REFERENCE_DATA, peak_gigabytes, target, timed
 from netloupe.geometry import greedy_routing, replica, replica_dynamics, routing_layers
+from netloupe.geometry.replicas import by_angle
 from netloupe.geometry.routing import random_pairs
 from netloupe.io.samples import sample
 from netloupe.structure import PROCESSES, order_curves
@@ -66,7 +67,7 @@ def paper_networks() -> None:
         miss = max(abs(copy.network.mean_degree - copy.original_mean_degree) for copy in copies)
         isolated = f"{copies[1].isolated / copies[1].network.node_count:.1%} isolated at layer 2"
         target(f"Replicas 1 to 3, {name}: distance from ⟨k⟩", miss, at_most=0.1, detail=isolated)
-        gaps = {key: replica_dynamics(shell[0], copies[1:2], key, runs=4).largest_gap[1] for key in PROCESSES}
+        gaps = {key: replica_dynamics(shell, copies[1:2], key, runs=4).largest_gap[1] for key in PROCESSES}
         print("    largest gap, layer 2: " + ", ".join(f"{key} {gap:.2f}" for key, gap in gaps.items()))
         result = greedy_routing(embedding)
         ends = (f"{result.success[depth]:.2f}/{result.stretch[depth]:.2f}" for depth in (0, -1))
@@ -77,13 +78,11 @@ def scaling() -> None:
     seconds: dict[str, list[float]] = {}
     for nodes in (100_000, 1_000_000):
         embedding = nl.generate_s1(nodes, gamma=2.5, beta=1.5, degree=10)
+        ordered = by_angle(embedding)
         work = {
             "Replica": partial(replica, nl.renormalize(embedding, depth=1), 1),
             "Routing": partial(greedy_routing, embedding),
-        } | {
-            p.title: partial(order_curves, embedding.network, key, runs=1, steps=10)
-            for key, p in PROCESSES.items()
-        }
+        } | {p.title: partial(order_curves, ordered, key, runs=1, steps=10) for key, p in PROCESSES.items()}
         for name, job in work.items():
             seconds.setdefault(name, []).append(timed(job).cpu)
     for name, (small, large) in seconds.items():

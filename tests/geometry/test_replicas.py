@@ -58,7 +58,7 @@ def test_a_layer_too_small_to_match_the_mean_degree_is_refused():
 
 
 def test_replicas_follow_the_original_more_closely_than_the_layer_does(shell):
-    curves = replica_dynamics(shell[0], [replica(shell, 1), replica(shell, 2)], "sis", runs=3)
+    curves = replica_dynamics(shell, [replica(shell, 1), replica(shell, 2)], "sis", runs=3)
     assert curves.labels == ("Original", "Replica of layer 1", "Replica of layer 2")
     unpruned = order_curves(shell[2], "sis", controls=curves.controls, runs=3)
     assert curves.largest_gap.max() < np.abs(unpruned.mean - curves.mean[0]).max() / 2

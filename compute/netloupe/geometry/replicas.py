@@ -126,7 +126,7 @@ def replica(shell: Shell, layer: int, *, seed: int = 0, progress: Progress = sil
 
 
 def replica_dynamics(
-    original: Network,
+    shell: Shell,
     replicas: Iterable[Replica],
     process: ProcessName,
     *,
@@ -136,14 +136,21 @@ def replica_dynamics(
     seed: int = 0,
     progress: Progress = silent,
 ) -> OrderCurves:
-    """`order_curves` of the original and its replicas, at the same controls.
+    """`order_curves` of the shell's original network and its replicas, at the same controls.
 
     Each is reduced to its largest component, since nodes cut off by pruning can't take part.
     """
-    networks = {"Original": original.core} | {copy.label: copy.network.core for copy in replicas}
+    networks = {"Original": by_angle(shell.embeddings[0]).core} | {
+        copy.label: copy.network.core for copy in replicas
+    }
     return order_curves(
         networks, process, controls=controls, runs=runs, steps=steps, seed=seed, progress=progress
     )
+
+
+def by_angle(embedding: Embedding) -> Network:
+    """The network in the order of the circle, as replicas are. Neighbours are then close in memory too."""
+    return embedding.network.simple.subnetwork(np.argsort(embedding.theta, kind="stable"))
 
 
 def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> None:

@@ -60,7 +60,7 @@ class ReplicaSteps(ExportSteps):
         before = within(progress, 0, 0)
         return self.step(
             geometry.replica_dynamics,
-            self.embedding(progress=before).network,
+            self.layers(progress=before),
             self.replicas(layers, progress=before),
             process,
             controls=None if controls is None else list(controls),

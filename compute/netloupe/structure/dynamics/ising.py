@@ -12,7 +12,7 @@ from netloupe.structure.dynamics.process import Process, step_blocks
 
 def _run(network: Network, temperatures: Floats, steps: int, random: np.random.Generator) -> Iterator[Floats]:
     count = network.node_count
-    spins = np.ones((count, len(temperatures)), np.int32)
+    spins = np.ones((count, len(temperatures)), np.int8)
     half_temperatures = (temperatures / 2).astype(np.float32)
     for sweeps in step_blocks(steps, len(network.indices) + 4 * count):
         # A draw of exactly 0 has no logarithm.
@@ -25,7 +25,7 @@ def _run(network: Network, temperatures: Floats, steps: int, random: np.random.G
 
 @kernel
 def _sweep(
-    indptr: Indices, indices: Indices, spins: Indices, half_temperatures: Array, noise: Array, totals: Indices
+    indptr: Indices, indices: Indices, spins: Array, half_temperatures: Array, noise: Array, totals: Indices
 ) -> None:
     """A spin in the field h turns up with probability 1/(1 + e^(−2h/T)): when 2h/T exceeds logistic noise.
 

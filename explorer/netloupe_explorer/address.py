@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
+from netloupe import io
 from netloupe.errors import InputError
 from netloupe.study import Settings
 from netloupe_explorer.state import State
@@ -14,9 +15,14 @@ from netloupe_explorer.state import State
 TEXTS = ("tab", "colour_by")
 
 
+def usual_settings(sample: str | None) -> dict[str, Any]:
+    """What an address means when it names no setting."""
+    return asdict(Settings(disparity=io.SAMPLES[sample].disparity if sample else None))
+
+
 def query_string(state: State) -> str:
     """The sample, tab, layer and whatever is not at its default. An upload is only said to exist."""
-    defaults = asdict(Settings())
+    defaults = usual_settings(state.sample if not state.study.coordinates else None)
     values = {name: value for name, value in asdict(state.study.settings).items() if value != defaults[name]}
     values |= {f"{key}.{name}": value for key, own in state.options.items() for name, value in own.items()}
     source = {"sample": state.sample} if state.sample and not state.study.coordinates else {"upload": 1}

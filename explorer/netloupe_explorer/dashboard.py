@@ -1,5 +1,6 @@
 """One visitor's page: the sidebar, the header's actions and the tabs, around one state."""
 
+import logging
 from dataclasses import replace
 
 import panel as pn
@@ -17,6 +18,9 @@ from netloupe_explorer.views.deck import Deck
 from netloupe_explorer.views.loader import Loader
 from netloupe_explorer.views.sidebar import Sidebar
 from netloupe_explorer.views.tour import Tour
+
+# Bokeh warns of every change that was on its way to a tab as it closed.
+logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
 
 PRESENTATION_SCALE = 1.3
 THEME = {
@@ -51,7 +55,7 @@ def dashboard(start: Start | None = None) -> pmui.Page:
     page = pmui.Page(
         title="netloupe",
         header=[Actions(state, deck, tour).__panel__()],
-        sidebar=[Loader(state).__panel__(), Sidebar(state).__panel__()],
+        sidebar=[Loader(state, start.receipt if start else None).__panel__(), Sidebar(state).__panel__()],
         main=[pn.Column(tour, deck, sizing_mode="stretch_both", margin=0)],
         sidebar_width=280,
         sidebar_resizable=False,

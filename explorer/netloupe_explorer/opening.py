@@ -6,7 +6,7 @@ from netloupe import io
 from netloupe.errors import InputError, NetloupeError
 from netloupe.progress import Progress
 from netloupe.runtime.keys import digest
-from netloupe_explorer.address import query_string, settings_in, view_in
+from netloupe_explorer.address import query_string, settings_in, usual_settings, view_in
 from netloupe_explorer.start import FIRST_SAMPLE, Start
 from netloupe_explorer.state import State
 
@@ -61,7 +61,8 @@ class Opening:
                 return
             try:
                 view = {**start.view, **(view_in(self._query) if self._query else {})}
-                start.open(self._state, view, **settings_in(self._query))
+                usual = usual_settings(start.sample) if self._query.keys() & {"sample", "upload"} else {}
+                start.open(self._state, view, **usual | settings_in(self._query))
             except NetloupeError as error:
                 failed(str(error))
 

@@ -1,5 +1,6 @@
 """Running callbacks where they may change a visitor's page."""
 
+import asyncio
 import contextlib
 import queue
 from collections.abc import Callable
@@ -16,11 +17,14 @@ class PageThread:
         self._document = document
         self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._ready = False
+        self._loop = asyncio.get_running_loop()
         pn.state.onload(self._loaded)
 
     def soon(self, callback: Callable[[], None]) -> None:
         self._due.put(callback)
-        self._wake()
+        # Asked from another thread while the document is held, Bokeh can lose a callback.
+        with contextlib.suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._wake)
 
     def _loaded(self) -> None:
         self._ready = True

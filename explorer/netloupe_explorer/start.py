@@ -7,17 +7,20 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from netloupe import io
+from netloupe.errors import InputError
+from netloupe.network import Network
 from netloupe.study import Study
 
 if TYPE_CHECKING:
     from netloupe_explorer.state import State
 
 FIRST_SAMPLE = "air-routes"
+FEWEST_NODES = 4
 
 
 @dataclass(frozen=True)
 class Start:
-    """The arguments of `State.open`."""
+    """The arguments of `State.open`, and the receipt if a file was read."""
 
     source: Study
     title: str
@@ -25,11 +28,27 @@ class Start:
     colour_by: str | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
     view: Mapping[str, Any] = field(default_factory=dict)
+    receipt: io.Receipt | None = None
 
     @classmethod
     def of_sample(cls, slug: str) -> Start:
         about = io.SAMPLES[slug]
-        return cls(Study(io.sample(slug)), about.title, slug, about.colour_by)
+        return cls(Study(io.sample(slug), disparity=about.disparity), about.title, slug, about.colour_by)
 
     def open(self, state: State, view: Mapping[str, Any], **settings: Any) -> None:
-        state.open(**vars(self) | {"source": self.source.replace(**settings), "view": view})
+        state.open(
+            self.source.replace(**settings),
+            title=self.title,
+            sample=self.sample,
+            colour_by=self.colour_by,
+            reading=self.reading,
+            view=view,
+        )
+
+
+def check_size(network: Network, title: str) -> None:
+    if network.node_count < FEWEST_NODES or not network.link_count:
+        raise InputError(
+            f"{title} has {network.node_count:,} nodes and {network.link_count:,} links. "
+            f"Seeing a network at several scales takes at least {FEWEST_NODES} nodes and a link."
+        )

@@ -13,9 +13,8 @@ from netloupe.progress import Progress
 from netloupe.runtime.cache import Cache
 from netloupe.study import Study
 from netloupe_explorer.plots.palette import Look
+from netloupe_explorer.start import check_size
 from netloupe_explorer.tasks import Schedule, Task
-
-FEWEST_NODES = 4
 
 
 class State(param.Parameterized):
@@ -78,11 +77,7 @@ class State(param.Parameterized):
         else:
             kept = {"r": self.study.settings.r, "seed": self.study.settings.seed} if self.study else {}
             study = Study(source, cache=self.cache, **kept)
-        if study.network.node_count < FEWEST_NODES or not study.network.link_count:
-            raise InputError(
-                f"{title} has {study.network.node_count:,} nodes and {study.network.link_count:,} links. "
-                f"Seeing a network at several scales takes at least {FEWEST_NODES} nodes and a link."
-            )
+        check_size(study.network, title)
         colour_by = f"attribute:{colour_by}" if colour_by else "community"
         with param.parameterized.batch_call_watchers(self):
             self.param.update(study=study, title=title, sample=sample, reading=dict(reading or {}))

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 180_000
+PATIENCE_MS = int(os.environ.get("NETLOUPE_PATIENCE_MS", 180_000))
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 # Counts the pixels that a card's plot has painted, through every shadow root.
@@ -96,7 +96,9 @@ class App:
         expect(self.page.locator(".page.open [data-status]").first).to_be_attached()
         deadline, calm = time.monotonic() + PATIENCE_MS / 1000, 0
         while calm < 4:
-            assert time.monotonic() < deadline, f"still waiting: {waiting.all_inner_texts()}"
+            assert time.monotonic() < deadline, (
+                f"still waiting: {waiting.locator('.caption .caption').all_inner_texts()}"
+            )
             calm = 0 if waiting.count() else calm + 1
             self.page.wait_for_timeout(100)
         return self
@@ -113,8 +115,12 @@ class App:
         """Wait for a card's result, and return its caption."""
         self.card(title).scroll_into_view_if_needed()
         expect(self.card(title)).to_have_attribute("data-status", re.compile("ready|failed"))
-        assert self.card(title).get_attribute("data-status") == "ready", self.card(title).inner_text()
+        assert self.card(title).get_attribute("data-status") == "ready", self.note(title)
         return self.card(title)
+
+    def note(self, title):
+        """What a card says in place of a plot."""
+        return self.card(title).locator(".note").inner_text()
 
     def plot(self, title):
         """The area of a card's plot that takes the mouse."""

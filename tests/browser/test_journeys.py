@@ -13,7 +13,9 @@ def test_a_researcher_gets_the_same_numbers_from_a_saved_project(browser, tmp_pa
     with serving(NETLOUPE_CACHE_DIR=str(tmp_path / "first")) as (_, url):
         app = App(browser, url).open(sample="karate").drop(tmp_path / "mine.csv")
         expect(app.card("Verdict")).to_contain_text("beats both nulls")
-        verdict = app.ready("Verdict").inner_text()
+        app.ready("Verdict")
+        verdict = app.note("Verdict")
+        assert "p = 0.05" in verdict
         assert b"Rewired" in app.set_layer(2).download("Clustering", "svg").read_bytes()
         numbers = pd.read_csv(app.download("Clustering", "csv"))
         assert numbers["layer"].nunique() > 3
@@ -29,7 +31,7 @@ def test_a_researcher_gets_the_same_numbers_from_a_saved_project(browser, tmp_pa
     with serving(NETLOUPE_CACHE_DIR=str(tmp_path / "second")) as (_, url):
         app = App(browser, url).open(sample="karate").drop(tmp_path / "mine.netloupe", title="mine.csv")
         expect(app.slider).to_have_value("2")
-        expect(app.card("Verdict")).to_have_text(verdict, use_inner_text=True)
+        expect(app.card("Verdict")).to_contain_text(verdict)
         assert pd.read_csv(app.download("Clustering", "csv")).equals(numbers)
         assert app.problems == []
         app.context.close()

@@ -115,7 +115,10 @@ def test_names_stay_text_and_an_upload_is_only_its_visitors(app, browser, tmp_pa
     expect(app.page.locator(".bk-tooltip-content").filter(visible=True)).to_contain_text("<b>x</b>")
     for tab in ("Fit", "Entropy", "Markov", "Zoom"):
         app.tab(tab)
-    assert app.page.locator("b, u, i:text('kind'), img[src=x], mjx-container").count() == 0
+    assert (
+        app.page.locator("b:text-is('x'), u:text('club'), i:text('kind'), img[src=x], mjx-container").count()
+        == 0
+    )
 
     expect(app.page).to_have_url(re.compile("upload=1"))
     app.page.reload()

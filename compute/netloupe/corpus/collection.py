@@ -199,9 +199,7 @@ def _same_content(first: Source | Network, second: Source | Network) -> bool:
 
 
 def check_output(output: Path, collection: Collection, domains: Source | None = None) -> None:
-    """Refuse, before any work, a path for the results that has no folder or that holds one of the inputs."""
-    if output.is_dir() or not output.resolve().parent.is_dir():
-        raise InputError(f"Can't write {output}: it must be a file in a folder that exists.")
+    """Refuse, before any work, a path for the results that holds one of the inputs."""
     inputs = [domains, *(member.content for member in collection.members)]
     if any(same_file(output, file) for file in inputs) or (
         output.is_file() and table_kind(output) == "domains"

@@ -14,13 +14,18 @@ from netloupe.network import Network
 
 @dataclass(frozen=True, kw_only=True)
 class Sample:
-    """What a sample is and whom to credit. `colour_by` names its most telling attribute, if it has one."""
+    """What a sample is and whom to credit. `colour_by` names its most telling attribute, if it has one.
+
+    A sample in which nearly all pairs are linked has geometry only in its strong links: `disparity` is the
+    level at which the dashboard and the command line thin it before embedding.
+    """
 
     title: str
     description: str
     credit: str
     colour_by: str | None = None
     directed: bool = False
+    disparity: float | None = None
 
 
 SAMPLES: Mapping[str, Sample] = MappingProxyType(
@@ -59,6 +64,7 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
             description="Industries, linked from seller to buyer by a year's sales in millions of dollars.",
             credit="US Bureau of Economic Analysis, through QuantEcon; MIT",
             colour_by="sector",
+            disparity=0.05,
             directed=True,
         ),
         "elements": Sample(
@@ -66,6 +72,7 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
             description="Elements, linked by how alike fourteen of their measured properties are.",
             credit="Łukasz Mentel's mendeleev; MIT",
             colour_by="series",
+            disparity=0.2,
         ),
         "karate": Sample(
             title="Karate club",

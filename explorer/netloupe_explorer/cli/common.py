@@ -3,8 +3,10 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import typer
@@ -32,6 +34,7 @@ def command(name: str | None = None, group: typer.Typer = app) -> Callable[[Comm
     def register(function: Command) -> Command:
         @functools.wraps(function, assigned=("__name__", "__doc__"))
         def run(**values: Any) -> None:
+            _check_outputs(values)
             _call(function, values)
 
         options = _options(function)
@@ -46,6 +49,26 @@ def command(name: str | None = None, group: typer.Typer = app) -> Callable[[Comm
 def fail(message: str) -> NoReturn:
     print(f"netloupe: {message}", file=sys.stderr)
     sys.exit(2)
+
+
+def refuse_overwriting(output: Path, inputs: Iterable[object]) -> None:
+    for path in inputs:
+        if isinstance(path, Path) and (
+            path.samefile(output) if path.exists() and output.exists() else path.resolve() == output.resolve()
+        ):
+            fail(f"{output} is also read or written here, and would be overwritten. Choose another name.")
+
+
+def _check_outputs(values: dict[str, Any]) -> None:
+    """Before any work. A parameter whose name ends in "output" is a file to write."""
+    for name, output in values.items():
+        if name.endswith("output") and output:
+            if output.is_dir() or not output.resolve().parent.is_dir():
+                fail(f"Can't write {output}: it must be a file in a folder that exists.")
+            others = (value for other, value in values.items() if other != name)
+            refuse_overwriting(
+                output, chain(*(each if isinstance(each, list) else [each] for each in others))
+            )
 
 
 def _provider(parameter: inspect.Parameter) -> Callable[..., object] | None:

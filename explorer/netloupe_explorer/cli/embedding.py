@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from netloupe_explorer.cli.common import app, command, fail
+from netloupe_explorer.cli.common import app, command
 from netloupe_explorer.cli.output import Out
-from netloupe_explorer.cli.source import FILE_HELP, OpenerArg
+from netloupe_explorer.cli.source import StudyArg
 
 generate = typer.Typer(help="Draw a network from a model.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(generate, name="generate")
@@ -15,14 +15,14 @@ app.add_typer(generate, name="generate")
 
 @command()
 def embed(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=FILE_HELP)],
-    opener: OpenerArg,
+    study: StudyArg,
     out: Out,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the coordinates: .inf_coord or .csv.")
     ] = None,
-    edges: Annotated[
-        Path | None, typer.Option(help="Write the embedded links, with the names that Mercator needs.")
+    edges_output: Annotated[
+        Path | None,
+        typer.Option("--edges", help="Write the embedded links, with the names that Mercator needs."),
     ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Also test the map on hidden links and on drawn networks.")
@@ -31,13 +31,11 @@ def embed(
     """Find each node's hidden degree κ and angle θ in the S¹ model."""
     from netloupe import io
 
-    _refuse_clashes(file, output, edges)
-    study = opener.open(file).source
     embedding = study.embedding(progress=out.progress)
     if output:
         io.write_coordinates(embedding, output)
-    if edges:
-        io.write_file(edges, io.mercator_edges_bytes(embedding))
+    if edges_output:
+        io.write_file(edges_output, io.mercator_edges_bytes(embedding))
     network, stages = embedding.network, study.thinning_counts()
     data = {
         "beta": embedding.beta,
@@ -71,19 +69,19 @@ def s1(
     beta: Annotated[float, typer.Option(help="β; clustering rises with it.")] = 2.0,
     degree: Annotated[float, typer.Option(help="⟨k⟩, the expected mean degree.")] = 10.0,
     seed: Annotated[int, typer.Option(help="Starts every random draw.")] = 0,
-    coordinates: Annotated[
-        Path | None, typer.Option(help="Also write the true coordinates: .inf_coord or .csv.")
+    coordinates_output: Annotated[
+        Path | None,
+        typer.Option("--coordinates", help="Also write the true coordinates: .inf_coord or .csv."),
     ] = None,
 ) -> None:
     """Draw a network from the S¹ model."""
     from netloupe import generate_s1, io
 
-    _refuse_clashes(output, coordinates)
     truth = generate_s1(nodes, gamma=gamma, beta=beta, degree=degree, seed=seed, progress=out.progress)
     network = truth.network
     io.write(network, output)
-    if coordinates:
-        io.write_coordinates(truth, coordinates)
+    if coordinates_output:
+        io.write_coordinates(truth, coordinates_output)
     isolated = int((network.degree == 0).sum())
     counts = {"nodes": nodes, "edges": network.link_count, "isolated": isolated}
     out.show(
@@ -92,10 +90,3 @@ def s1(
         f"Wrote {output}: {nodes:,} nodes ({isolated:,} without links) and {network.link_count:,} links. "
         f"⟨k⟩ = {network.mean_degree:.3g} and μ = {truth.mu:.4g}.",
     )
-
-
-def _refuse_clashes(*paths: Path | None) -> None:
-    given = [path.resolve() for path in paths if path]
-    for path in given:
-        if given.count(path) > 1:
-            fail(f"{path.name} is named twice, and would be overwritten. Choose another name for the output.")

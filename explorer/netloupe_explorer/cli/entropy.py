@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from netloupe_explorer.cli.common import Uses, command
-from netloupe_explorer.cli.markov import refuse_overwriting
 from netloupe_explorer.cli.output import Out
 from netloupe_explorer.cli.reading import ReadOptions
-from netloupe_explorer.cli.source import FILE_HELP, StudyArg
+from netloupe_explorer.cli.source import StudyArg
 
 if TYPE_CHECKING:
     from netloupe.entropy import Corpus
@@ -39,7 +38,6 @@ Order = Annotated[
 
 @command()
 def entropy(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=FILE_HELP)],
     study: StudyArg,
     out: Out,
     coarsening: Coarsening,
@@ -55,7 +53,6 @@ def entropy(
 
     from netloupe import io
 
-    refuse_overwriting(output, file)
     predictors = None if prediction else ()
     trajectory = study.entropy_trajectory(
         **coarsening, predictors=predictors, order=order, progress=out.progress

@@ -8,7 +8,7 @@ import typer
 from netloupe_explorer.cli.common import Uses, command
 from netloupe_explorer.cli.output import Out
 from netloupe_explorer.cli.reading import ReadOptions
-from netloupe_explorer.cli.source import StartArg
+from netloupe_explorer.cli.source import StudyArg
 
 QUICK_NODES = 10_000
 
@@ -40,17 +40,9 @@ Switches = Annotated[dict[str, Any], Uses(_switches)]
 Spectrum = Annotated[dict[str, Any], Uses(_spectrum)]
 
 
-def refuse_overwriting(output: Path | None, *inputs: object) -> None:
-    from netloupe import InputError
-    from netloupe.corpus.collection import same_file
-
-    if output and any(same_file(output, source) for source in inputs):
-        raise InputError(f"{output} is being read, and would be overwritten. Choose another name.")
-
-
 @command()
 def markov(
-    start: StartArg,
+    study: StudyArg,
     out: Out,
     switches: Switches,
     spectrum: Spectrum,
@@ -80,8 +72,6 @@ def markov(
     from netloupe.progress import within
     from netloupe_explorer.cli import markov_report as report
 
-    study = start.source
-    refuse_overwriting(output, *(start.reading or {}).values())
     side: Literal["rows", "columns"] = "rows" if rows else "columns"
     if modes is None:
         # Past a large network's clusters, the eigenvalues crowd together and take most of the time.
@@ -138,7 +128,6 @@ def table(
     from netloupe.markov import table_network
     from netloupe_explorer.cli import markov_report as report
 
-    refuse_overwriting(output, file)
     weights = {}
     for given in weigh or ():
         column, _, number = given.rpartition("=")

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from netloupe_explorer.cli.common import command
-from netloupe_explorer.cli.markov import Spectrum, refuse_overwriting
+from netloupe_explorer.cli.common import command, refuse_overwriting
+from netloupe_explorer.cli.markov import Spectrum
 from netloupe_explorer.cli.output import Out, Output
 from netloupe_explorer.cli.reading import ReadOptions
 
@@ -69,7 +69,8 @@ def distance(
     from netloupe.study.markov import cached_spectra
 
     sources = _sources(paths)
-    refuse_overwriting(output, *paths, *sources.values())
+    if output:
+        refuse_overwriting(output, sources.values())
     networks = _networks(sources, reading, out)
     spectra = cached_spectra(networks.values(), seed=seed, **spectrum, progress=out.progress)
     named = dict(zip(networks, spectra, strict=True))

@@ -7,11 +7,10 @@ import typer
 
 from netloupe_explorer.cli.common import command
 from netloupe_explorer.cli.output import Out
-from netloupe_explorer.cli.source import StartArg
+from netloupe_explorer.cli.source import StartArg, StudyArg
 
 if TYPE_CHECKING:
     from netloupe.network import Network
-    from netloupe_explorer.start import Start
 
 NETWORK_HELP = (
     "A .graphml or .gexf file, or a .zip of two CSV tables. A .csv or .edges file takes just the links."
@@ -34,26 +33,23 @@ def save(
 
 @command()
 def layer(
-    start: StartArg,
+    study: StudyArg,
     out: Out,
     output: Annotated[Path, typer.Option("--output", "-o", help=NETWORK_HELP)],
     layer: Annotated[int, typer.Option(help="0 is the network itself.")] = 1,
 ) -> None:
     """Write a renormalized layer as a network, with coordinates and members."""
-    network = start.source.layer_network(layer, progress=out.progress)
+    network = study.layer_network(layer, progress=out.progress)
     out.show(
         {"output": str(output), "layer": layer, "nodes": network.node_count, "edges": network.link_count},
-        write_layer(start, network, output),
+        write_layer(network, output),
     )
 
 
-def write_layer(start: "Start", network: "Network", output: Path) -> str:
+def write_layer(network: "Network", output: Path) -> str:
     """Write a layer or a replica, and say what the file holds."""
-    from netloupe import InputError, io
+    from netloupe import io
 
-    for source in (start.reading.get("file"), start.reading.get("node_table")):
-        if source and output.exists() and output.samefile(source):
-            raise InputError(f"{output} is being read, and would be overwritten. Choose another name.")
     if output.suffix.lower() == ".zip":
         io.write_file(output, io.tables_bytes(network))
     else:

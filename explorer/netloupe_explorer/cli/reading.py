@@ -103,12 +103,8 @@ def convert(
     nodes_output: Annotated[Path | None, _option("Also write the nodes' attributes as CSV.", "FILE")] = None,
 ) -> None:
     """Write a network in another format."""
-    from netloupe import InputError, io
+    from netloupe import io
 
-    for target in (output, nodes_output):
-        for source in (file, options.get("node_table")):
-            if target and source and target.exists() and source.exists() and target.samefile(source):
-                raise InputError(f"{target} is being read, and would be overwritten. Choose another name.")
     network = _receipt(file, options, out).network
     io.write(network, output)
     if nodes_output:

@@ -8,7 +8,7 @@ import typer
 from netloupe_explorer.cli.common import command, fail
 from netloupe_explorer.cli.output import Out
 from netloupe_explorer.cli.project import NETWORK_HELP, write_layer
-from netloupe_explorer.cli.source import StartArg, StudyArg
+from netloupe_explorer.cli.source import StudyArg
 
 if TYPE_CHECKING:
     from collections.abc import Hashable
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @command()
 def replica(
-    start: StartArg,
+    study: StudyArg,
     out: Out,
     layer: Annotated[int, typer.Option(help="The layer to prune.")] = 1,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=NETWORK_HELP)] = None,
@@ -26,7 +26,6 @@ def replica(
     """Make a smaller copy of the network: a layer, pruned to the original's mean degree."""
     import pandas as pd
 
-    study = start.source
     copy = study.replica(layer, progress=out.progress)
     both = {"original": study.curves(progress=out.progress)[0], "replica": study.replica_curves(layer)}
     columns = {"nodes": "node_count", "mean_degree": "mean_degree", "mean_clustering": "mean_clustering"}
@@ -34,7 +33,7 @@ def replica(
         {"network": name} | {key: getattr(c, field) for key, field in columns.items()}
         for name, c in both.items()
     ]
-    written = [write_layer(start, study.replica_network(layer), output)] if output else []
+    written = [write_layer(study.replica_network(layer), output)] if output else []
     data = copy.to_frame().to_dict("records")[0] | {
         "curves": {name: c.to_frame() for name, c in both.items()}
     }

@@ -23,8 +23,6 @@ def report(
     """Write a handout: one HTML file with the disc and its slider, that needs no server and no network."""
     if output.suffix.lower() not in (".html", ".htm"):
         fail(f"A handout's name must end in .html, and {output.name} does not.")
-    if not output.parent.is_dir():
-        fail(f"Can't write {output}: there is no folder {output.parent}.")
 
     from netloupe import io
     from netloupe_explorer.report import report_html

@@ -45,7 +45,7 @@ class Opener:
 
     def open(self, file: Path) -> "Start":
         from netloupe import InputError, Study, io
-        from netloupe_explorer.start import Start
+        from netloupe_explorer.start import Start, check_size
 
         if not file.exists() and str(file) in io.SAMPLES:
             start = Start.of_sample(str(file))
@@ -55,15 +55,14 @@ class Opener:
             project = open_project(file)
             start = Start(project.study, project.title or file.name, view=project.view)
         else:
-            network = io.read(file, progress=self.out.progress, **self.reading)
+            network, receipt = io.read_with_receipt(file, progress=self.out.progress, **self.reading)
             given = {
                 name: str(value) if isinstance(value, Path) else value for name, value in self.reading.items()
             }
-            start = Start(Study(network), file.name, reading={"file": str(file), **given})
+            start = Start(Study(network), file.name, reading={"file": str(file), **given}, receipt=receipt)
         if self.reading and not start.reading:
             raise InputError(f"{file} has been read already, so reading options don't apply to it.")
-        if not start.source.network.link_count:
-            raise InputError(f"{file} has no links.")
+        check_size(start.source.network, str(file))
         study = start.source.replace(**self.settings)
         if self.coordinates:
             found = io.read_coordinates(self.coordinates, study.thinned_network(), beta=study.settings.beta)

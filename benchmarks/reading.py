@@ -15,6 +15,17 @@ from pyarrow import csv
 
 from benchmarks.harness import peak_gigabytes, target, timed
 
+# Watches from inside the page, since polling from outside would slow the upload.
+WATCH_PROGRESS = """async (summary) => {
+  const before = summary.innerText, seen = new Set(), panel = summary.parentElement
+  while (summary.innerText === before) {
+    if (panel.querySelector(".problem")) throw new Error(panel.querySelector(".problem").innerText)
+    panel.querySelectorAll("progress").forEach((bar) => seen.add(bar.value))
+    await new Promise((resume) => setTimeout(resume, 100))
+  }
+  return seen.size
+}"""
+
 
 def write_edge_list(path: Path, lines: int, *, named: bool) -> None:
     """A fifth as many nodes as links, with hubs, in random order: no reader gains from locality."""
@@ -71,21 +82,17 @@ def drop_on_page(folder: Path) -> None:
     write_edge_list(path, 4_000_000, named=True)
     with serving(NETLOUPE_CACHE_DIR=os.fspath(folder / "cache")) as (_, url), chromium() as browser:
         page = App(browser, url).open(sample="karate", tab="Compare").page
-        summary = page.get_by_role("button", name="What was read")
-        bars = page.get_by_role("progressbar", name="Loading")
-        before, began, shown = summary.inner_text(), time.perf_counter(), set()
+        summary = page.get_by_role("button", name="What was read").element_handle()
+        began = time.perf_counter()
         page.get_by_label("Open a file").set_input_files(path)
-        while summary.inner_text() == before:
-            assert not page.locator(".problem:visible").count(), "the file was refused"
-            shown.update(bars.evaluate_all("(bars) => bars.map((bar) => bar.value)"))
-            page.wait_for_timeout(100)
+        steps = summary.evaluate(WATCH_PROGRESS)
         detail = summary.inner_text().partition("\n")[0]
         target(
             f"{path.stat().st_size / 1e6:.0f} MB dropped: seconds to the receipt",
             time.perf_counter() - began,
             detail=detail,
         )
-        target("  steps of progress seen", len(shown), at_least=5)
+        target("  steps of progress seen", steps, at_least=5)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ Value = TypeVar("Value")
 Schedule = Callable[[Callable[[], None]], None]
 
 REPORT_SECONDS = 0.25
+LONGEST_PAUSE_SECONDS = 3.0
 log = logging.getLogger(__name__)
 
 
@@ -41,9 +42,12 @@ class Task:
         """`preview` turns each new partial result, off the page's thread, into `report`'s last argument."""
         self._current = ticket = object()
         next_report, previewed = time.monotonic() + REPORT_SECONDS, None
+        # One report waits at a time. A backlog would hold up Cancel, which joins the same queue.
+        report_waiting = threading.Event()
 
         def deliver(callback: Callable[..., None], *values: object, last: bool = True) -> None:
             def if_still_wanted() -> None:
+                report_waiting.clear()
                 if self._current is ticket:
                     self._current = None if last else ticket
                     callback(*values)
@@ -54,13 +58,16 @@ class Task:
             nonlocal next_report, previewed
             if self._current is not ticket:
                 raise Cancelled("A newer request took this one's place.")
-            if report and (began := time.monotonic()) >= next_report:
+            if report and not report_waiting.is_set() and (began := time.monotonic()) >= next_report:
                 shown = None
                 if preview and partial is not None and partial is not previewed:
                     shown, previewed = preview(partial), partial
+                report_waiting.set()
                 deliver(report, fraction, message, shown, last=False)
                 # Costly previews come less often, so that they take little from the work itself.
-                next_report = time.monotonic() + max(REPORT_SECONDS, 4 * (time.monotonic() - began))
+                # The cap is for the first one, whose time is mostly compilation.
+                pause = min(4 * (time.monotonic() - began), LONGEST_PAUSE_SECONDS)
+                next_report = time.monotonic() + max(REPORT_SECONDS, pause)
 
         def run() -> None:
             try:

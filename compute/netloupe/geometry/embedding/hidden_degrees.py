@@ -9,6 +9,8 @@ from netloupe.progress import Progress, within
 
 _MOST_ROUNDS = 30
 _DAMPING = 0.7
+# In a very large network, a handful of slow nodes is not worth another round over all of them.
+_ASTRAY_SHARE = 1e-4
 
 
 def fitted_pulls(position: Floats, degree: Floats, beta: float, progress: Progress) -> Floats:
@@ -25,10 +27,8 @@ def fitted_pulls(position: Floats, degree: Floats, beta: float, progress: Progre
         sums = pair_sums(position, np.exp(log_pull), nodes, beta, progress=stage)
         expected = np.maximum(sums.degree, 1e-30)
         shortfall = np.log(wanted / expected)
-        if (
-            np.abs(shortfall).mean() < 0.01
-            and np.mean(np.abs(expected - wanted) > 0.25 + 0.05 * wanted) < 1e-3
-        ):
+        astray = np.abs(expected - wanted) > np.maximum(0.45, 0.09 * wanted)
+        if np.abs(shortfall).mean() < 0.01 and astray.mean() < _ASTRAY_SHARE:
             break
         # Newton's step for one node alone. Its partners move as well, so a node that overshoots slows down.
         damping = np.where(shortfall * previous < 0, damping / 2, np.minimum(1.3 * damping, _DAMPING))

@@ -15,6 +15,8 @@ _PASSES = 2
 # A level this small is cheap and decides the large-scale order, so it is searched harder.
 _SMALL = 300
 _SHORT_RUN, _LONG_RUN = 8, 16
+# Reversing runs of n costs n² per link, so levels with few of the links can afford very long ones.
+_SPARSE, _ARC_EFFORT = 8, 16
 # As fine a lattice as float32 can count.
 _SITES = 1 << 23
 # A jump ignores the room that the group needs where it lands, so it must gain this much per link.
@@ -43,7 +45,7 @@ def toured(
     top = levels.pop()
     starts = [_Tour(top, tick).arranged(random.permutation(top.size)) for _ in range(_RESTARTS)]
     for start in starts:
-        start.reverse(6)
+        start.reverse(6, _LONG_RUN)
     tour = min(starts, key=_Tour.cost)
 
     def so_far() -> Floats:
@@ -56,7 +58,11 @@ def toured(
         tour = _Tour(levels.pop(), tick).within(tour.centre[groups.pop()])
         for _ in range(_PASSES):
             tour.jump(random, inertia=_INERTIA)
-            tour.reverse(3 if tour.level.size < _SMALL else 1)
+            tour.reverse(*((3, _LONG_RUN) if tour.level.size < _SMALL else (1, _SHORT_RUN)))
+        sparseness = len(finest.indices) / len(tour.level.indices)
+        if sparseness > _SPARSE:
+            # A whole arc can hang the wrong way round by a few links, which only a finer level tells apart.
+            tour.reverse(2, min(tour.level.size // 2 + 1, int(_ARC_EFFORT * sparseness**0.5)))
         show(tour.level.size / finest.size, so_far)
     return tour.centre
 
@@ -107,9 +113,9 @@ class _Tour:
         ahead = rough[self.level.indices] - self.level.per_link(rough)
         return np.asarray(ahead - self._length * np.rint(ahead / self._length))
 
-    def reverse(self, passes: int) -> None:
+    def reverse(self, passes: int, longest: int) -> None:
         level = self.level
-        longest = min(level.size - 1, _LONG_RUN if level.size < _SMALL else _SHORT_RUN)
+        longest = min(level.size - 1, longest)
         links = level.indptr, level.indices, level.count, self._softness
 
         def improve(first: int, stop: int) -> float:

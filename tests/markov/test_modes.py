@@ -92,6 +92,20 @@ def test_a_directed_ring_circulates():
     assert modes.weights(2.0)[1] == pytest.approx(np.exp(2 * (np.cos(np.pi / 6) - 1)))
 
 
+@pytest.mark.parametrize("steps", [filtering.MOST_STEPS, 1])
+def test_an_uneven_mesh_is_factorised_only_if_filtering_fails(steps, iterative, monkeypatch):
+    road = nx.ladder_graph(120)
+    road.remove_edges_from((node, node + 120) for node in np.random.default_rng(0).choice(120, 60))
+    factorised, inverted = [], solvers._inverted
+    monkeypatch.setattr(solvers, "_inverted", lambda generator: factorised.append(1) or inverted(generator))
+    monkeypatch.setattr(solvers, "FINE_NODES", 0)
+    monkeypatch.setattr(filtering, "MOST_STEPS", steps)
+    modes = markov_modes(road, 12)
+    assert len(modes) == 12
+    assert bool(factorised) == (steps == 1)
+    check(as_network(road), modes, 1e-4)
+
+
 @pytest.mark.parametrize("name", ["ring", "directed groups"])
 def test_signs_and_bases_do_not_depend_on_the_solver(name, monkeypatch):
     dense = markov_modes(HARD[name], 5)

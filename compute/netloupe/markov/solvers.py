@@ -26,6 +26,7 @@ MESH_DEPTH = 60
 # In units of √N. A plane's rings stay below this, and a solid's don't.
 MESH_WIDTH = 3.5
 FINE_NODES = 10_000
+UNEVEN_STRENGTH = 1.2
 
 Eigenpairs = tuple[Array, Array]
 
@@ -62,12 +63,22 @@ def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eig
         )
         scale = generator.rates.sum() / generator.network.matrix().sum()
         return np.r_[np.zeros(zeros), -scale * decays], np.hstack([equilibria, vectors])
-    elif _is_mesh(generator):
-        values, vectors = _by_krylov(generator, _inverted(generator), equilibria, count, progress)
     else:
-        values, vectors = _by_filtering(generator, count, progress)
+        values, vectors = _reversible(generator, equilibria, count, progress)
     values[:zeros], vectors[:, :zeros] = 0, equilibria
     return values, vectors
+
+
+def _reversible(generator: Generator, equilibria: Floats, count: int, progress: Progress) -> Eigenpairs:
+    """On a mesh whose nodes differ in strength, each slow mode sits on a well-linked patch. The eigenvalues
+    then stay apart however large it is, and filtering beats a factorisation."""
+    low, high = np.quantile(generator.mass, [0.1, 0.9])
+    is_mesh = _is_mesh(generator)
+    if not is_mesh or (generator.node_count > FINE_NODES and high > UNEVEN_STRENGTH * low):
+        values, vectors = _by_filtering(generator, count, progress)
+        if len(values) >= count or not is_mesh:
+            return values, vectors
+    return _by_krylov(generator, _inverted(generator), equilibria, count, progress)
 
 
 def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:

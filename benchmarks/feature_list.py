@@ -52,7 +52,7 @@ def _routes(study, file, progress):
 
 LIBRARY = {
     "read": Feature(lambda study, file, progress: nl.read(file, progress=progress)),
-    "write": Feature(lambda study, file, progress: io.network_bytes(study.network, "csv")),
+    "write": Feature(lambda study, file, progress: io.network_bytes(study.network, "csv", progress=progress)),
     "embedding": step("embedding"),
     "fit_evidence": step("fit_evidence", needs="embedding"),
     "map_trust": step("map_trust", needs="embedding"),

@@ -7,7 +7,7 @@ from io import BytesIO
 from netloupe.io.frames import csv_bytes
 from netloupe.io.writing import network_bytes, node_table
 from netloupe.network import NetworkLike
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 
 PIECE_BYTES = 1 << 22
 
@@ -27,5 +27,6 @@ def zip_bytes(files: Mapping[str, bytes], *, progress: Progress = silent) -> byt
 
 def tables_bytes(graph: NetworkLike, *, progress: Progress = silent) -> bytes:
     """A zip archive of links.csv and nodes.csv: CSV that keeps the nodes' attributes."""
-    files = {"links.csv": network_bytes(graph, "csv"), "nodes.csv": csv_bytes(node_table(graph))}
-    return zip_bytes(files, progress=progress)
+    links = network_bytes(graph, "csv", progress=within(progress, 0, 0.6))
+    files = {"links.csv": links, "nodes.csv": csv_bytes(node_table(graph))}
+    return zip_bytes(files, progress=within(progress, 0.6, 1))

@@ -91,13 +91,14 @@ def csv_bytes(frame: pd.DataFrame, *, index: bool | None = None) -> bytes:
     if index or (index is None and any(name is not None for name in frame.index.names)):
         frame = frame.reset_index(allow_duplicates=True)
     names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
-    columns = [_fields(frame.iloc[:, position]) for position in range(len(names))]
-    lines = [",".join(_fields(pd.Series(names, dtype="str")))]
+    columns = [csv_fields(frame.iloc[:, position]) for position in range(len(names))]
+    lines = [",".join(csv_fields(pd.Series(names, dtype="str")))]
     lines += [",".join(row) or '""' for row in zip(*columns, strict=True)]
     return ("\n".join(lines) + "\n").encode()
 
 
-def _fields(column: pd.Series) -> list[str]:
+def csv_fields(column: pd.Series) -> list[str]:
+    """Each cell as `csv_bytes` writes it."""
     cells = column.astype("str").fillna("")
     if pd.api.types.is_numeric_dtype(column):
         return list(cells.tolist())

@@ -5,6 +5,8 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -14,12 +16,15 @@ import pandas as pd
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io.edge_lists import ISOLATED
-from netloupe.io.frames import csv_bytes, inert
+from netloupe.io.frames import csv_fields, inert
 from netloupe.io.options import listed, shown
 from netloupe.io.xml_graphs import CREATOR
+from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.progress import Progress, silent
 
 WRITE_FORMATS = ("csv", "edges", "graphml", "gexf")
+_LINES_PER_PIECE = 50_000
 _SUFFIXES = {
     **{f".{name}": name for name in WRITE_FORMATS},
     ".txt": "edges",
@@ -29,7 +34,13 @@ _SUFFIXES = {
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write(graph: NetworkLike, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+def write(
+    graph: NetworkLike,
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    progress: Progress = silent,
+) -> None:
     """Write in the format of the path's suffix: .csv, .edges, .txt, .tsv, .graphml or .gexf, and .gz.
 
     GraphML and GEXF hold node attributes too; `node_table` gives them for the other formats.
@@ -40,9 +51,10 @@ def write(graph: NetworkLike, path: str | os.PathLike[str], *, format: str | Non
     if format is None and suffix not in _SUFFIXES:
         raise InputError(f"Can't tell the format of {target.name}. End it in {listed(_SUFFIXES, 'or')}.")
     if format is None and suffix == ".tsv":
-        data = _edge_list(as_network(graph), "\t")
+        network = as_network(graph)
+        data = _joined(_edge_list(network, "\t"), network, progress)
     else:
-        data = network_bytes(graph, format or _SUFFIXES[suffix])
+        data = network_bytes(graph, format or _SUFFIXES[suffix], progress=progress)
     write_file(target, gzip.compress(data, 6, mtime=0) if name.endswith(".gz") else data)
 
 
@@ -64,21 +76,16 @@ def write_file(path: str | os.PathLike[str], data: bytes) -> None:
         raise InputError(f"Can't write {path}: {error.strerror}.") from error
 
 
-def network_bytes(graph: NetworkLike, format: str = "csv") -> bytes:
+def network_bytes(graph: NetworkLike, format: str = "csv", *, progress: Progress = silent) -> bytes:
     """The content of the file that `write` makes. `format` is one of `WRITE_FORMATS`."""
     network = as_network(graph)
     if format == "csv":
-        return _csv(network)
+        return _joined(_csv(network), network, progress)
     if format == "edges":
-        return _edge_list(network, None)
+        return _joined(_edge_list(network, None), network, progress)
     if format not in WRITE_FORMATS:
         raise InputError(f"The format must be {listed(WRITE_FORMATS, 'or')}, not {format!r}.")
-    text = "\n".join(_graphml(network) if format == "graphml" else _gexf(network)) + "\n"
-    if found := _NOT_IN_XML.search(text):
-        raise InputError(
-            f"A name holds the control character {found[0]!r}, which XML can't. Write CSV instead."
-        )
-    return text.encode()
+    return _joined(_graphml(network) if format == "graphml" else _gexf(network), network, progress, xml=True)
 
 
 def node_table(graph: NetworkLike) -> pd.DataFrame:
@@ -89,6 +96,31 @@ def node_table(graph: NetworkLike) -> pd.DataFrame:
         for name, values in network.attributes.items()
     }
     return pd.DataFrame({"Id": _names(network), **columns})
+
+
+def _joined(lines: Iterator[str], network: Network, progress: Progress, *, xml: bool = False) -> bytes:
+    """A piece at a time, so that only the finished bytes pile up, and the work can be cancelled."""
+    total = network.link_count + network.node_count
+    require_memory((120 if xml else 60) * total, task="Writing the file", size=network.link_count)
+    content, done = BytesIO(), 0
+    while piece := list(islice(lines, _LINES_PER_PIECE)):
+        progress(min(done / total, 1), "Writing")
+        text = "\n".join(piece) + "\n"
+        if xml and (found := _NOT_IN_XML.search(text)):
+            raise InputError(
+                f"A name holds the control character {found[0]!r}, which XML can't. Write CSV instead."
+            )
+        content.write(text.encode())
+        done += len(piece)
+    return content.getvalue()
+
+
+def _link_pieces(network: Network, names: list[str]) -> Iterator[tuple[list[str], list[str], list[float]]]:
+    """The sources' and targets' entries in `names`, and the weights, for a run of links at a time."""
+    (sources, targets, weights), table = network.links(), np.array(names, object)
+    for first in range(0, len(sources), _LINES_PER_PIECE):
+        run = slice(first, first + _LINES_PER_PIECE)
+        yield table[sources[run]].tolist(), table[targets[run]].tolist(), weights[run].tolist()
 
 
 def _names(network: Network) -> Array:
@@ -112,22 +144,19 @@ def _names_for_rows(network: Network) -> Array:
     return names
 
 
-def _weight_texts(weights: Array) -> list[str]:
-    return [repr(weight).removesuffix(".0") for weight in weights.tolist()]
-
-
-def _csv(network: Network) -> bytes:
+def _csv(network: Network) -> Iterator[str]:
     """Gephi's edge table. A node without links gets a row without a target."""
-    names, alone = _names_for_rows(network), _isolated(network)
-    sources, targets, weights = network.links()
-    frame = pd.DataFrame({"Source": names[sources], "Target": names[targets]})
-    if network.weighted:
-        frame["Weight"] = weights
-    frame = pd.concat([frame, pd.DataFrame({"Source": names[alone]})])
-    return csv_bytes(frame.assign(Type="Directed" if network.directed else "Undirected"))
+    fields = csv_fields(pd.Series(_names_for_rows(network), dtype="str"))
+    kind = "Directed" if network.directed else "Undirected"
+    yield "Source,Target,Weight,Type" if network.weighted else "Source,Target,Type"
+    for sources, targets, weights in _link_pieces(network, fields):
+        columns = [sources, targets, *([list(map(repr, weights))] if network.weighted else [])]
+        yield from (f"{row},{kind}" for row in map(",".join, zip(*columns, strict=True)))
+    blanks = ",,," if network.weighted else ",,"
+    yield from (fields[node] + blanks + kind for node in _isolated(network))
 
 
-def _edge_list(network: Network, separator: str | None) -> bytes:
+def _edge_list(network: Network, separator: str | None) -> Iterator[str]:
     """As SNAP writes it. Spaces separate the fields unless a name holds one."""
     names = _names_for_rows(network)
     if broken := [name for name in names if "\n" in name or "\r" in name]:
@@ -137,20 +166,13 @@ def _edge_list(network: Network, separator: str | None) -> bytes:
     escaped = [new if separator or old.startswith("'") else old for old, new in zip(names, safe, strict=True)]
     separator = separator or ("\t" if any(re.search(r"\s", name) for name in names) else " ")
     special = re.compile(r"""^[#%'"{<\[*(]|[",;|\t]|\}$""")
-    fields = np.array(
-        ['"' + name.replace('"', '""') + '"' if special.search(name) else name for name in escaped], object
-    )
-    sources, targets, weights = network.links()
-    columns = [fields[sources].tolist(), fields[targets].tolist()]
-    if network.weighted:
-        columns.append(_weight_texts(weights))
-    lines = [
-        f"# {'Directed' if network.directed else 'Undirected'} graph",
-        "# " + separator.join(("source", "target", "weight")[: len(columns)]),
-        *(ISOLATED + escaped[node] for node in _isolated(network)),
-        *map(separator.join, zip(*columns, strict=True)),
-    ]
-    return ("\n".join(lines) + "\n").encode()
+    fields = ['"' + name.replace('"', '""') + '"' if special.search(name) else name for name in escaped]
+    yield f"# {'Directed' if network.directed else 'Undirected'} graph"
+    yield "# " + separator.join(("source", "target", "weight")[: 2 + network.weighted])
+    yield from (ISOLATED + escaped[node] for node in _isolated(network))
+    for sources, targets, weights in _link_pieces(network, fields):
+        texts = [[repr(weight).removesuffix(".0") for weight in weights]] if network.weighted else []
+        yield from map(separator.join, zip(sources, targets, *texts, strict=True))
 
 
 def _attribute_texts(network: Network) -> Iterator[tuple[str, str, list[str | None]]]:
@@ -162,9 +184,9 @@ def _attribute_texts(network: Network) -> Iterator[tuple[str, str, list[str | No
 
 
 def _xml_links(network: Network, ids: list[str]) -> Iterator[tuple[str, str]]:
-    sources, targets, weights = network.links()
-    for source, target, weight in zip(sources.tolist(), targets.tolist(), weights.tolist(), strict=True):
-        yield f"source={ids[source]} target={ids[target]}", repr(weight)
+    for piece in _link_pieces(network, ids):
+        for source, target, weight in zip(*piece, strict=True):
+            yield f"source={source} target={target}", repr(weight)
 
 
 def _graphml(network: Network) -> Iterator[str]:

@@ -131,6 +131,8 @@ def measure(name, network, file, folder, limit):
     except NetloupeError as error:
         return Measurement(problem=f"an earlier step: {error}")
     entries = set(folder.glob("*.entry"))
+    # Linux's way to forget the peak so far, which belongs to the earlier steps.
+    Path("/proc/self/clear_refs").write_text("5")
     before, watch = psutil.Process().memory_info().rss / 2**30, Watch(limit)
     try:
         with watch.inside_steps():

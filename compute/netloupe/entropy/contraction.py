@@ -13,8 +13,10 @@ from netloupe.progress import Progress
 # Costing a set means finding the links inside it, which is cubic on a dense network. A member that would
 # need more look-ups than this makes an evenly spaced sample of them.
 MAX_LOOKUPS = 64
+# With this share of all pairs linked, a full matrix is worth its memory: a look-up needs no search.
+TABLED_SHARE = 0.05
 # Members costed between two reports of progress.
-BATCH = 200_000
+BATCH = 60_000
 MESSAGE = "Coarsening"
 
 
@@ -26,6 +28,7 @@ class Graph(NamedTuple):
     weights: Floats
     strength: Floats
     modes: Floats
+    table: Floats  # The weights as a full matrix if links are dense, and else empty.
 
 
 class Sets(NamedTuple):
@@ -46,12 +49,14 @@ class Candidates:
 
     @classmethod
     def of(cls, adjacency: sparse.csr_array, modes: Floats, family: str, progress: Progress) -> "Candidates":
+        is_dense = adjacency.nnz > TABLED_SHARE * len(modes) ** 2
         graph = Graph(
             frozen(adjacency.indptr, np.int32),
             frozen(adjacency.indices, np.int32),
             frozen(adjacency.data, np.float64),
             frozen(adjacency.sum(axis=1), np.float64),
             frozen(modes, np.float64),
+            frozen(adjacency.toarray() if is_dense else np.empty((0, 0)), np.float64),
         )
         sets = _link_sets(graph) if family == "edges" else _neighbourhood_sets(graph)
         keys, inside = np.empty(len(sets.size), np.int64), np.zeros(len(modes), np.bool_)
@@ -142,7 +147,7 @@ def _key(graph: Graph, sets: Sets, number: int, inside: Mask, scratch: Floats) -
                 weight = graph.weights[graph.indptr[node] + choice] if inside[other] else 0.0
             else:
                 other = sets.members[first + choice]
-                weight = _link_weight(graph, node, other)
+                weight = graph.table[node, other] if len(graph.table) else _link_weight(graph, node, other)
             if weight:
                 weight *= choices / lookups
                 diagonal -= weight

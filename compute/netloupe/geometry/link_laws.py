@@ -17,6 +17,7 @@ from netloupe.geometry.pair_histogram import (
     pair_histogram,
 )
 from netloupe.geometry.renormalization import Shell
+from netloupe.memory import require_memory
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
 from netloupe.structure.layerwise import layer_stages, stacked_by_layer
@@ -85,8 +86,10 @@ def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
 
     Past 2,000 nodes, the number of far pairs is estimated from a stratified sample.
     """
+    network = embedding.network
+    require_memory(80 * (network.link_count + network.node_count), task="Congruency", size=network.link_count)
     histogram = pair_histogram(embedding, progress=progress)
-    sources, targets, _ = embedding.network.links()
+    sources, targets, _ = network.links()
     links = _binned(np.bincount(cell_of(log_chi(embedding, sources, targets)), minlength=CELL_COUNT))
     # A sample can miss a bin that a link proves is not empty.
     pairs = np.maximum(_binned(histogram.pairs), links)

@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 import pandas as pd
 
-from netloupe.arrays import Floats, Indices, frozen
+from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
 from netloupe.kernels import kernel
 from netloupe.markov.exponential import Exponential
@@ -206,7 +206,12 @@ def _column_entropies(
                 done[block] = max(done[block], fraction)
                 progress(done.sum() / len(blocks), "Computing Rényi spectra")
 
-        return _entropies(exponential.of_nodes(blocks[block], tick), frozen(orders, np.float64))
+        tick(0)
+        columns, entropies = exponential.of_nodes(blocks[block], tick), []
+        for order in orders:
+            tick(1)
+            entropies.append(_entropies(columns, order))
+        return np.array(entropies)
 
     return np.maximum(np.hstack(list(map_threads(entropies_of, range(len(blocks))))), 0) + 0.0
 
@@ -221,24 +226,22 @@ def _split_ties(ranks: Indices, values: Floats) -> Indices:
 
 
 @kernel
-def _entropies(columns: Floats, orders: Floats) -> Floats:
+def _entropies(columns: Floats, order: float) -> Floats:
     count, width = columns.shape
     # Powers are taken relative to a column's largest entry, so that high orders don't underflow.
     largest = np.zeros(width)
     for node in range(count):
         for column in range(width):
             largest[column] = max(largest[column], columns[node, column])
-    result = np.zeros((len(orders), width))
-    for place in range(len(orders)):
-        order, sums = orders[place], result[place]
-        if order < np.inf:
-            _add_powers(columns, largest, order, sums)
-        for column in range(width):
-            if order == np.inf:
-                sums[column] = -np.log(largest[column])
-            elif order != 1:
-                sums[column] = (order * np.log(largest[column]) + np.log(sums[column])) / (1 - order)
-    return result
+    sums = np.zeros(width)
+    if order < np.inf:
+        _add_powers(columns, largest, order, sums)
+    for column in range(width):
+        if order == np.inf:
+            sums[column] = -np.log(largest[column])
+        elif order != 1:
+            sums[column] = (order * np.log(largest[column]) + np.log(sums[column])) / (1 - order)
+    return sums
 
 
 @kernel

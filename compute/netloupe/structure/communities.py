@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from netloupe.arrays import Indices
 from netloupe.errors import InputError, Undefined
+from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
@@ -39,6 +40,7 @@ def louvain_communities(graph: NetworkLike, *, seed: int = 0, progress: Progress
     """
     network = as_network(graph).undirected
     _require_links(network)
+    require_memory(100 * network.link_count, task="Finding communities", size=network.link_count)
     labels = louvain_labels(network, random_stream(seed, "louvain"), progress)
     return Communities(network=network, labels=labels, modularity=modularity(network, labels), seed=seed)
 

@@ -1,6 +1,7 @@
 """An approximate inverse of a Laplacian in linear time and memory, by aggregation multigrid."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +30,16 @@ class Multigrid:
     def __init__(self, adjacency: sparse.csr_array, progress: Progress) -> None:
         self.levels: list[Level] = []
         self.graphs = [adjacency]
+        pause = partial(progress, 0, "Preparing the eigensolver")
         while adjacency.nnz and adjacency.shape[0] > COARSEST_NODES:
             merge = sparse.eye_array(adjacency.shape[0], format="csr")
             coarse = adjacency
             while coarse.nnz and coarse.nnz > adjacency.nnz / 3.5:
-                progress(0, "Preparing the eigensolver")
-                groups = _strongest_link_groups(coarse)
+                pause()
+                groups = _strongest_link_groups(coarse, pause)
+                pause()
                 merge, coarse = merge @ groups, _without_loops(groups.T.tocsr() @ (coarse @ groups))
+            pause()
             self.levels.append(_level(adjacency, merge))
             adjacency = coarse
             self.graphs.append(adjacency)
@@ -72,7 +76,7 @@ def _level(adjacency: sparse.csr_array, merge: sparse.csr_array) -> Level:
     return Level(relax, step[:, None], (relax @ merge).T.tocsr(), OVERCORRECTION * merge)
 
 
-def _strongest_link_groups(adjacency: sparse.csr_array) -> sparse.csr_array:
+def _strongest_link_groups(adjacency: sparse.csr_array, pause: Callable[[], None]) -> sparse.csr_array:
     """Nodes × groups, after each node joins its closest neighbour. A node without links joins none."""
     size, degree = adjacency.shape[0], np.diff(adjacency.indptr)
     linked = np.flatnonzero(degree)
@@ -81,6 +85,7 @@ def _strongest_link_groups(adjacency: sparse.csr_array) -> sparse.csr_array:
     # Symmetric noise breaks a lattice's ties; without it every node would point the same way.
     closeness = adjacency.data / (strength[rows] + strength[adjacency.indices])
     closeness *= 1 + 0.01 * ((noise[rows] + noise[adjacency.indices]) % 1)
+    pause()
     best = np.repeat(np.maximum.reduceat(closeness, adjacency.indptr[linked]), degree[linked])
     chosen = np.flatnonzero(closeness == best)
     forest = sparse.coo_array((np.ones(len(chosen)), (rows[chosen], adjacency.indices[chosen])), (size, size))

@@ -9,6 +9,7 @@ from scipy import linalg, sparse
 from netloupe.arrays import Floats
 from netloupe.errors import Undefined
 from netloupe.hierarchy import Hierarchy
+from netloupe.memory import require_memory
 from netloupe.network import NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
@@ -120,6 +121,9 @@ def network_spectra(graph: NetworkLike, *, seed: int = 0, progress: Progress = s
     network = as_network(graph).core
     if not network.link_count:
         raise Undefined("The network has no links, so it has no spectrum.")
+    require_memory(
+        100 * (network.link_count + network.node_count), task="A spectrum", size=network.link_count
+    )
     matrices = network.matrix(), laplacian(network.matrix())
     if network.node_count <= EXACT_UP_TO:
         progress(0, "Finding eigenvalues")

@@ -44,7 +44,7 @@ class ReplicaSteps(ExportSteps):
     def replica_network(self, layer: int, *, progress: Progress = silent) -> Network:
         """A replica with the attributes that `layer_network` gives its layer."""
         copy = self.replica(layer, progress=progress)
-        return copy.network.with_attributes(self._layer_attributes(copy.embedding, layer))
+        return copy.network.with_attributes(self._layer_attributes(copy.embedding, layer, progress))
 
     def dynamics(
         self,

@@ -4,8 +4,24 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+from netloupe.progress import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Lets whoever is waiting say why the first run is slow."""
+
+    def on_start(self, compilation: object) -> None:
+        compiling.append(compilation)
+
+    def on_end(self, compilation: object) -> None:
+        compiling.pop()
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(function: Function) -> Function:

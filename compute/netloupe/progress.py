@@ -2,6 +2,9 @@
 
 from typing import Protocol
 
+# What numba is compiling at this moment. No progress is reported meanwhile.
+compiling: list[object] = []
+
 
 class Progress(Protocol):
     """Called between short pieces of work. Raising, usually `Cancelled`, stops the work.

@@ -56,7 +56,7 @@ def dashboard(start: Start | None = None) -> pmui.Page:
         title="netloupe",
         header=[Actions(state, deck, tour).__panel__()],
         sidebar=[Loader(state, start.receipt if start else None).__panel__(), Sidebar(state).__panel__()],
-        main=[pn.Column(tour, deck, sizing_mode="stretch_both", margin=0)],
+        main=[pn.Column(tour, deck, deck.body, sizing_mode="stretch_both", margin=0)],
         sidebar_width=280,
         sidebar_resizable=False,
         busy_indicator=None,

@@ -34,7 +34,7 @@ class Opening:
             self._keep()
 
     def _named(self, progress: Progress) -> Start:
-        slug = self._query.get("sample")
+        slug = self._query.get("sample", "")
         return Start.of_sample(slug) if slug in io.SAMPLES else self._start or Start.of_sample(FIRST_SAMPLE)
 
     def _upload(self, progress: Progress) -> Start:

@@ -48,7 +48,7 @@ class PageThread:
         # refers to. While the document is held, all of them go Bokeh's way, in order.
         document.hold("combine")
         try:
-            with set_curdoc(document), document.models.freeze():
+            with set_curdoc(document):
                 callback()
         finally:
             document.unhold()

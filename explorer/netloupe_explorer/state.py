@@ -75,14 +75,17 @@ class State(param.Parameterized):
         if isinstance(source, Study):
             study = source.replace(cache=self.cache)
         else:
-            kept = {"r": self.study.settings.r, "seed": self.study.settings.seed} if self.study else {}
-            study = Study(source, cache=self.cache, **kept)
+            study = Study(source, cache=self.cache, **self.lasting_settings())
         check_size(study.network, title)
         colour_by = f"attribute:{colour_by}" if colour_by else "community"
         with param.parameterized.batch_call_watchers(self):
             self.param.update(study=study, title=title, sample=sample, reading=dict(reading or {}))
             self.param.update(layer=0, selection=(), colour_by=colour_by)
             self.restore(view or {})
+
+    def lasting_settings(self) -> dict[str, Any]:
+        """The settings that stay when another network is opened."""
+        return {"r": self.study.settings.r, "seed": self.study.settings.seed} if self.study else {}
 
     def configure(self, **changes: Any) -> None:
         """Change the study's settings or coordinates."""

@@ -26,7 +26,7 @@ def club(weight=lambda link: 2):
 
 
 def test_opening_files_and_reading_them_another_way(app):
-    page = app.open(sample="les-miserables", tab="Compare").page
+    page = app.open(sample="les-miserables", tab="Markov").page
     summary, alert = page.get_by_role("button", name="What was read"), page.get_by_role("alert")
     expect(summary).to_contain_text("77 nodes, 254 links")
 

@@ -45,8 +45,8 @@ export function render({model, el}) {
     waiting.hidden = model.status !== "waiting"
     retry.hidden = model.status !== "cancelled"
     message.textContent = model.message
-    if (model.fraction) bar.value = model.fraction
-    else bar.removeAttribute("value")
+    // Never indeterminate: that animation would keep the browser painting.
+    bar.value = model.fraction
   })
   rows.classList.toggle("pickable", model.pickable)
 

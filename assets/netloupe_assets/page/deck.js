@@ -1,16 +1,14 @@
-// The tab bar, the Layer slider and the pages under them, with the page's keys and errands.
+// The tab bar and the Layer slider, with the page's keys and errands.
 const PLAY_MS = 1100
 const SYNC_MS = 180
 
 function tabBar(model) {
-  const pages = model.get_child("pages").map((page) => element("div", {className: "page", role: "tabpanel"}, page))
   const tabs = model.tabs.map((name) => element("button", {role: "tab", onclick: () => (model.tab = name)}, name))
-  // Closed pages keep their size, so that going back to one repaints nothing.
-  follow(model, ["tab"], () => model.tabs.forEach((name, index) => {
-    tabs[index].ariaSelected = name === model.tab
-    pages[index].classList.toggle("open", name === model.tab)
-  }))
-  return [element("nav", {role: "tablist"}, ...tabs), element("div", {className: "pages"}, ...pages)]
+  follow(model, ["tab"], () => {
+    tabs.forEach((tab) => (tab.ariaSelected = tab.textContent === model.tab))
+    document.body.dataset.page = model.tabs.indexOf(model.tab)
+  })
+  return element("nav", {role: "tablist"}, ...tabs)
 }
 
 function layerControl(model, doc) {
@@ -112,7 +110,6 @@ function errands(model) {
 }
 
 export function render({model, view}) {
-  const [tabs, pages] = tabBar(model)
-  const bar = element("div", {className: "top"}, tabs, layerControl(model, view.model.document))
-  return element("div", {className: "deck"}, bar, pages, errands(model))
+  const bar = element("div", {className: "top"}, tabBar(model), layerControl(model, view.model.document))
+  return element("div", {className: "deck"}, bar, errands(model))
 }

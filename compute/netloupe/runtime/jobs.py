@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from netloupe.errors import Cancelled
-from netloupe.progress import Progress
+from netloupe.progress import Progress, compiling
 
 Value = TypeVar("Value")
 
@@ -49,7 +49,8 @@ def run_shared(key: Hashable, work: Callable[[Progress], Value], progress: Progr
             threading.Thread(target=job.run, args=(work,), name="netloupe-job", daemon=True).start()
     try:
         while not wait([job.future], POLL_SECONDS).done:
-            progress(*(job.report or (0.0, "Starting", None)))
+            fraction, message, partial = job.report or (0.0, "Starting", None)
+            progress(fraction, f"{message} (compiling, on first use)" if compiling else message, partial)
         result: Value = job.future.result()
         return result
     finally:

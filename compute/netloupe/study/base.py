@@ -41,7 +41,11 @@ class StudyBase:
 
     def replace(self, **changes: Any) -> Self:
         """The same study with other settings, coordinates or network. It shares this one's cache."""
-        current = {"network": self.network, "coordinates": self.coordinates, "cache": self.cache}
+        current: dict[str, Any] = {
+            "network": self.network,
+            "coordinates": self.coordinates,
+            "cache": self.cache,
+        }
         return type(self)(**(current | asdict(self.settings) | changes))
 
     def step(

@@ -1,6 +1,7 @@
 """The commands `serve` and `prepare`."""
 
 import errno
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -23,9 +24,14 @@ def serve(
     ] = None,
 ) -> None:
     """Open the dashboard."""
+    # The libraries make many lasting objects. Searching them for garbage would slow the start,
+    # and stall the page at every full collection afterwards.
+    gc.disable()
     from netloupe_explorer import server
     from netloupe_explorer.start import FIRST_SAMPLE
 
+    gc.freeze()
+    gc.enable()
     start = opener.open(file or Path(FIRST_SAMPLE)) if file or opener.settings or opener.coordinates else None
     try:
         running = server.serve(start, port=port, share_as=share_as, start_now=False)

@@ -90,7 +90,8 @@ def shown_nodes(embedding: Embedding, style: Style = "disc", window: Extent = WH
     if len(nodes) <= MOST_NODES:
         return nodes
     hubs = MOST_NODES // 2
-    return np.r_[nodes[np.linspace(0, len(nodes) - hubs - 1, MOST_NODES - hubs).astype(int)], nodes[-hubs:]]
+    others = np.linspace(0, len(nodes) - hubs - 1, MOST_NODES - hubs).astype(int)
+    return np.concatenate([nodes[others], nodes[-hubs:]])
 
 
 def node_sizes(embedding: Embedding, nodes: Array, shown: int | None = None) -> Array:

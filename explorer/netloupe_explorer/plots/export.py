@@ -110,13 +110,15 @@ def _draw(axes: Any, mark: Mark) -> None:
         case Segments():
             ends = np.stack([x.reshape(2, -1).T, y.reshape(2, -1).T], axis=2)
             width = mark.width * POINTS_PER_PIXEL
-            axes.add_collection(LineCollection(ends, colors=colours, alpha=mark.alpha, linewidths=width))
+            axes.add_collection(
+                LineCollection(list(ends), colors=colours, alpha=mark.alpha, linewidths=width)
+            )
         case Boxes():
             corners = np.stack([x.reshape(2, -1)[[0, 1, 1, 0]].T, y.reshape(2, -1)[[0, 0, 1, 1]].T], axis=2)
-            axes.add_collection(PolyCollection(corners, facecolors=colours, alpha=mark.alpha))
+            axes.add_collection(PolyCollection(list(corners), facecolors=colours, alpha=mark.alpha))
         case Heatmap():
-            place = {"extent": mark.extent, "origin": "lower", "interpolation": "nearest"}
-            axes.imshow(mark.values, **place, **_mapping(mark.scale))
+            placing = {"extent": mark.extent, "origin": "lower", "interpolation": "nearest"}
+            axes.imshow(mark.values, **placing, **_mapping(mark.scale))
         case Density():
             pixels = np.tile(to_rgba(colours[0]), (*mark.values.shape, 1))
             pixels[..., 3] = mark.values / 255 * mark.alpha

@@ -211,6 +211,7 @@ class LivePlot:
             active_scroll=wheel if chart.equal_aspect else None,
             logo=None,
             autohide=True,
+            stylesheets=[":host(.bk-inner) { background-color: transparent; }"],
         )
         if on_pick:
             self.figure.on_event(events.SelectionGeometry, lambda event: self._picked(event, on_pick))

@@ -130,7 +130,8 @@ class Scene:
             )
             if free and len(placed) < MOST_LABELS:
                 placed.append((across, up, half, text))
-        return Labels(*([label[part] for label in placed] for part in (0, 1, 3)), layer=layer)
+        xs, ys, _, names = zip(*placed, strict=True) if placed else [()] * 4
+        return Labels(xs, ys, names, layer=layer)
 
     def _rings(self, layer: int, selection: Sequence[int]) -> Points:
         embedding = self.shell.embeddings[layer]

@@ -34,7 +34,7 @@ class View(param.Parameterized):
         self._refresh_due = False
         self._take_options()
         state.param.watch(self._take_options, "options")
-        state.param.watch(self._drop_stale_work, "study")
+        state.param.watch(self._stop_if_closed, "tab")
         state.param.watch(self.request_refresh, WATCHED)
         if self._own:
             self.param.watch(self._give_options, self._own)
@@ -73,7 +73,7 @@ class View(param.Parameterized):
         if self._panel is not None and self.state.study and self.state.tab == self.tab:
             self.refresh()
 
-    def _drop_stale_work(self, *_: object) -> None:
+    def _stop_if_closed(self, *_: object) -> None:
         if self.state.tab != self.tab:
             for card in self.cards:
                 card.suspend()

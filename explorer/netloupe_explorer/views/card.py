@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 import param
 from bokeh import events
+from bokeh.models import Column
 
 from netloupe.progress import Progress
 from netloupe_assets import page_file
@@ -81,11 +82,12 @@ class Card(pn.viewable.Viewer):
         )
         self._caption.param.watch(lambda _: self._start(), "seen")
         self._caption.on_msg(lambda event: self._on_message(event.data))
-        self._figure = pn.pane.Bokeh(sizing_mode="stretch_both", margin=0, css_classes=["figure"])
+        # A plot is swapped inside this, since Panel would walk the whole page again for a new pane.
+        self._holder = Column(sizing_mode="stretch_both")
         length = f"{height}px" if isinstance(height, int) else height
         self._frame = pn.Column(
             self._caption,
-            self._figure,
+            pn.pane.Bokeh(self._holder, sizing_mode="stretch_both", margin=0),
             margin=0,
             # The stylesheet sets the real size. With none here, Panel would stretch every layout around it.
             sizing_mode="stretch_width",
@@ -195,7 +197,7 @@ class Card(pn.viewable.Viewer):
         state = self._state
         network = state.study.network if state.study else None
         if chart is None:
-            self._plot = self._figure.object = None
+            self._plot, self._holder.children = None, []
         elif self._plot and self._plot.suits(chart, state.look) and network is self._plotted_network:
             self._plot.update(chart, morph=self._morph)
         else:
@@ -210,7 +212,7 @@ class Card(pn.viewable.Viewer):
                 zoom=bool(self._on_zoom),
             )
             self._listen(self._plot.figure)
-            self._figure.object = self._plot.figure
+            self._holder.children = [self._plot.figure]
         self._plotted_network = network
 
     def _listen(self, figure: Any) -> None:

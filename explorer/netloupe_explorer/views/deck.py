@@ -23,8 +23,15 @@ def view_class(tab: str) -> type[View]:
     return found
 
 
-class Deck(Component):
+class Pages(Component):
+    """Apart from `Deck`, because Panel walks all of a component's children whenever it changes."""
+
     pages = Children()
+
+    _esm = script("pages.js")
+
+
+class Deck(Component):
     tabs = param.List(list(TABS))
     tab = param.String()
     layer = param.Integer()
@@ -35,7 +42,8 @@ class Deck(Component):
     _esm = script("scrub.js", "deck.js")
 
     def __init__(self, state: State, on_token: Callable[[str], None]) -> None:
-        super().__init__(pages=[stack() for _ in TABS], sizing_mode="stretch_both")
+        super().__init__(sizing_mode="stretch_width")
+        self.body = Pages(pages=[stack() for _ in TABS], sizing_mode="stretch_both")
         self._state, self._on_token = state, on_token
         self._tab_views: dict[str, View] = {}
         self._layers, self._importing = state.task(), state.task()
@@ -82,7 +90,7 @@ class Deck(Component):
 
     def _build(self, kind: type[View]) -> None:
         self._tab_views[kind.tab] = kind(self._state)
-        self.pages[TABS.index(kind.tab)].append(self._tab_views[kind.tab].__panel__())
+        self.body.pages[TABS.index(kind.tab)].append(self._tab_views[kind.tab].__panel__())
 
     def _count_layers(self, *_: object) -> None:
         study, self.sizes = self._state.study, []

@@ -159,12 +159,11 @@ class SourcePanel(Receiver):
 
     def _open_sample(self, slug: str) -> None:
         state = self._state
-        kept = {"r": state.study.settings.r, "seed": state.study.settings.seed} if state.study else {}
         self._settle()
         self._start(
             f"Opening {io.SAMPLES[slug].title}",
             lambda _: Start.of_sample(slug),
-            lambda start: start.open(state, {}, **kept),
+            lambda start: start.open(state, {}, **state.lasting_settings()),
         )
 
     def _read(self, dropped: Dropped) -> None:

@@ -148,7 +148,7 @@ class ZoomView(View):
             return scene.chart(selection=selection, detail=detail, progress=progress)
 
         def then() -> None:
-            self._scene, self._drawn = scene and (wanted, scene), study
+            self._scene, self._drawn = (wanted, scene) if scene else None, study
             self.request_refresh()
 
         self.disc.load(

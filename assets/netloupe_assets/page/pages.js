@@ -1,0 +1,8 @@
+// The tabs' pages. Closed ones keep their size, so that going back to one repaints nothing.
+export function render({model, el}) {
+  const pages = model.get_child("pages").map((page) => element("div", {className: "page", role: "tabpanel"}, page))
+  const show = () => pages.forEach((page, index) => page.classList.toggle("open", `${index}` === document.body.dataset.page))
+  new MutationObserver(show).observe(document.body, {attributeFilter: ["data-page"]})
+  show()
+  el.append(...pages)
+}

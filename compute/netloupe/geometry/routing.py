@@ -141,7 +141,7 @@ def greedy_routing(
     while done < sent:
         batch, began = by_target[done : done + size], time.perf_counter()
         route = partial(
-            _route, stack.table, frozen(sources[batch], np.int32), frozen(targets[batch], np.int32)
+            _route, stack.table(), frozen(sources[batch], np.int32), frozen(targets[batch], np.int32)
         )
         for depth, (lengths, _) in enumerate(map_threads(route, range(len(stack)))):
             hops[depth, batch] = lengths
@@ -179,7 +179,7 @@ def example_pair(layers: RoutingLayers, *, source: int | None = None, seed: int 
     if source is not None and layers[0].components[source] == layers[0].components[sources[0]]:
         targets = frozen(np.where(targets == source, sources, targets), np.int32)
         sources = frozen(np.full(EXAMPLE_TRIES, source), np.int32)
-    alone, together = (_route(layers.table, sources, targets, depth)[0] for depth in (0, len(layers) - 1))
+    alone, together = (_route(layers.table(), sources, targets, depth)[0] for depth in (0, len(layers) - 1))
     best = np.lexsort((together, together == 1, alone != FAILED, together == FAILED))[0]
     return int(sources[best]), int(targets[best])
 
@@ -194,7 +194,9 @@ def random_pairs(network: Network, count: int, seed: int) -> tuple[Indices, Indi
 
 
 def _as_layers(layers: RoutingLayers | Embedding, progress: Progress) -> RoutingLayers:
-    return layers if isinstance(layers, RoutingLayers) else routing_layers(layers, progress=progress)
+    stack = layers if isinstance(layers, RoutingLayers) else routing_layers(layers, progress=progress)
+    stack.table(within(progress, 1, 1))
+    return stack
 
 
 def _route(table: RoutingTable, sources: Indices, targets: Indices, depth: int) -> tuple[Indices, Indices]:
@@ -205,7 +207,7 @@ def _route(table: RoutingTable, sources: Indices, targets: Indices, depth: int) 
 
 def _paths(stack: RoutingLayers, source: Indices, target: Indices) -> tuple[Indices, ...]:
     """One pair's route with each number of layers."""
-    paths = (_route(stack.table, source, target, depth)[1] for depth in range(len(stack)))
+    paths = (_route(stack.table(), source, target, depth)[1] for depth in range(len(stack)))
     return tuple(path[: np.argmax(path == -1)].copy() for path in paths)
 
 

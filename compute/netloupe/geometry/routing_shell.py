@@ -25,9 +25,14 @@ class RoutingLayers(Hierarchy):
     embeddings: tuple[Embedding, ...]
 
     @cached_property
-    def table(self) -> RoutingTable:
-        """All layers in the flat arrays that the routing kernels read."""
-        return _routing_table(self)
+    def _tables(self) -> list[RoutingTable]:
+        return []
+
+    def table(self, progress: Progress = silent) -> RoutingTable:
+        """All layers in the flat arrays that the routing kernels read. They are built once."""
+        if not self._tables:
+            self._tables.append(_routing_table(self, progress))
+        return self._tables[0]
 
 
 def routing_layers(embedding: Embedding, *, depth: int = 8, progress: Progress = silent) -> RoutingLayers:
@@ -94,11 +99,12 @@ def _numbering(embedding: Embedding, first_row: int) -> _Numbering:
     return _Numbering(order, row, key[order])
 
 
-def _routing_table(layers: RoutingLayers) -> RoutingTable:
+def _routing_table(layers: RoutingLayers, progress: Progress) -> RoutingTable:
     starts = np.cumsum([0, *(layer.node_count for layer in layers.layers)])
-    numberings = [_numbering(*pair) for pair in zip(layers.embeddings, starts, strict=False)]
-    degrees, neighbours, points = [], [], []
-    for embedding, numbering, start in zip(layers.embeddings, numberings, starts, strict=False):
+    numberings, degrees, neighbours, points = [], [], [], []
+    for embedding, start in zip(layers.embeddings, starts, strict=False):
+        progress(start / starts[-1], "Preparing the routes")
+        numberings.append(numbering := _numbering(embedding, start))
         ordered = embedding.network.subnetwork(numbering.order)
         degrees.append(ordered.degree)
         neighbours.append(ordered.indices + np.int32(start))
@@ -107,6 +113,7 @@ def _routing_table(layers: RoutingLayers) -> RoutingTable:
             np.column_stack([np.cos(theta), np.sin(theta), np.sinh(radius), np.exp(radius), np.exp(-radius)])
         )
     rows = np.column_stack([n.row[members] for n, members in zip(numberings, layers.membership, strict=True)])
+    progress(1, "Preparing the routes")
     # A supernode of one node has it as both its children.
     children = np.column_stack([np.full(starts[-1], starts[-1]), np.zeros(starts[-1], int)])
     np.minimum.at(children[:, 0], rows[:, 1:].ravel(), rows[:, :-1].ravel())

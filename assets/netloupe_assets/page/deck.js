@@ -56,7 +56,7 @@ function layerControl(model, doc) {
   // Plots arrive from the server at any time, drawn for the layer that it last heard of.
   let due = false
   doc.on_change((event) => {
-    if (due || !["children", "renderers"].includes(event.attr)) return
+    if (due || !["children", "elements", "renderers"].includes(event.attr)) return
     due = true
     requestAnimationFrame(() => {
       due = false

@@ -11,6 +11,10 @@ globalThis.netloupe ??= (() => {
   // The current layer's curves are on Bokeh's overlay, which it would let spill over the axes.
   Object.defineProperty(Bokeh.Models.GlyphRenderer.prototype.default_view.prototype, "needs_clip", {value: true})
 
+  // Bokeh looks for a CSS override of every colour and font on every paint, which took a fifth of the
+  // page's time. No plot here is styled that way.
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+
   // Calls step(t) each frame as t eases from 0 to 1. Returns a function that jumps to the end.
   function animate(milliseconds, step) {
     const began = performance.now()

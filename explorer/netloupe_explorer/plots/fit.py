@@ -1,6 +1,7 @@
 """Evidence of an embedding's fit."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from netloupe.geometry.trust import Trust
 from netloupe.structure.curves import Curve, CurveName
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Points, Table
 from netloupe_explorer.plots.curves import TITLES, positive
-from netloupe_explorer.plots.palette import BLUE, MUTED, ORANGE
+from netloupe_explorer.plots.palette import BLUE, INK, MUTED, ORANGE
 
 _MOST_POINTS = 3000
 _Y_LABELS: dict[CurveName, str] = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
@@ -54,7 +55,7 @@ def model_curve_chart(evidence: FitEvidence, name: CurveName) -> Chart:
     )
 
 
-def expected_degree_chart(evidence: FitEvidence, labels: pd.Index) -> Chart:
+def expected_degree_chart(evidence: FitEvidence, labels: pd.Index, selection: Sequence[int] = ()) -> Chart:
     """`labels` names the nodes of the loaded network."""
     network, expected = evidence.embedding.network, evidence.expected_degree
     nodes = _shown_nodes(evidence.embedding)
@@ -77,12 +78,13 @@ def expected_degree_chart(evidence: FitEvidence, labels: pd.Index) -> Chart:
                 hover={"": labels[origin]},
                 ids=origin,
             ),
+            *_rings(network.origin, selection, network.degree, expected),
         ],
         table=pd.DataFrame({"name": network.names, "degree": network.degree, "expected_degree": expected}),
     )
 
 
-def second_fit_chart(trust: Trust, labels: pd.Index) -> Chart:
+def second_fit_chart(trust: Trust, labels: pd.Index, selection: Sequence[int] = ()) -> Chart:
     embedding, nodes = trust.embedding, _shown_nodes(trust.embedding)
     origin = embedding.network.origin[nodes]
     return Chart(
@@ -99,7 +101,8 @@ def second_fit_chart(trust: Trust, labels: pd.Index) -> Chart:
                 label=_points_label(nodes, embedding),
                 hover={"": labels[origin]},
                 ids=origin,
-            )
+            ),
+            *_rings(embedding.network.origin, selection, embedding.theta, trust.second_theta),
         ],
         table=pd.DataFrame(
             {"name": embedding.network.names, "theta": embedding.theta, "second_theta": trust.second_theta}
@@ -121,6 +124,12 @@ def parameters_sentence(embedding: Embedding, *, beta_fixed: bool) -> str:
     inferred = options is not None and not options.refined
     how = " (fixed)" if beta_fixed else " (from clustering)" if inferred else ""
     return f"{source}: β = {embedding.beta:.3g}{how}, μ = {embedding.mu:.3g}."
+
+
+def _rings(origin: Array, selection: Sequence[int], x: Array, y: Array) -> list[Points]:
+    nodes = np.flatnonzero(np.isin(origin, selection))[:_MOST_POINTS]
+    rings = Points(x[nodes], y[nodes], size=9, marker="ring", colour=INK, label="selected")
+    return [rings] if len(nodes) else []
 
 
 def _from_zero(*columns: Array) -> tuple[float, float]:

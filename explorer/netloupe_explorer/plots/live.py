@@ -136,6 +136,7 @@ class LivePlot:
     def _frame(self, chart: Chart) -> Any:
         figure = models.Plot(
             sizing_mode="stretch_both",
+            styles={"width": "100%", "height": "100%"},
             background_fill_color=None,
             border_fill_color=None,
             outline_line_color=None,

@@ -8,7 +8,7 @@ from typing import Any
 import panel as pn
 import param
 from bokeh import events
-from bokeh.models import Column
+from bokeh.models import Column, Pane
 
 from netloupe.progress import Progress
 from netloupe_assets import page_file
@@ -82,12 +82,15 @@ class Card(pn.viewable.Viewer):
         )
         self._caption.param.watch(lambda _: self._start(), "seen")
         self._caption.on_msg(lambda event: self._on_message(event.data))
-        # A plot is swapped inside this, since Panel would walk the whole page again for a new pane.
-        self._holder = Column(sizing_mode="stretch_both")
+        # Inside a Pane, a plot is laid out by itself. As a child of a layout, any change to the page would
+        # lay out every plot on every tab again.
+        self._holder = Pane(styles={"position": "absolute", "width": "100%", "height": "100%"})
         length = f"{height}px" if isinstance(height, int) else height
         self._frame = pn.Column(
             self._caption,
-            pn.pane.Bokeh(self._holder, sizing_mode="stretch_both", margin=0),
+            pn.pane.Bokeh(
+                Column(self._holder, sizing_mode="stretch_both"), sizing_mode="stretch_both", margin=0
+            ),
             margin=0,
             # The stylesheet sets the real size. With none here, Panel would stretch every layout around it.
             sizing_mode="stretch_width",
@@ -197,7 +200,7 @@ class Card(pn.viewable.Viewer):
         state = self._state
         network = state.study.network if state.study else None
         if chart is None:
-            self._plot, self._holder.children = None, []
+            self._plot, self._holder.elements = None, []
         elif self._plot and self._plot.suits(chart, state.look) and network is self._plotted_network:
             self._plot.update(chart, morph=self._morph)
         else:
@@ -212,7 +215,7 @@ class Card(pn.viewable.Viewer):
                 zoom=bool(self._on_zoom),
             )
             self._listen(self._plot.figure)
-            self._holder.children = [self._plot.figure]
+            self._holder.elements = [self._plot.figure]
         self._plotted_network = network
 
     def _listen(self, figure: Any) -> None:

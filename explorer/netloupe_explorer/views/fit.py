@@ -96,11 +96,11 @@ class FitView(View):
         return controls(*settings, self._drop, refine, self._discard, download)
 
     def refresh(self) -> None:
-        study = self.state.study
+        study, selection = self.state.study, self.state.selection
         self._show_settings()
         self._trust.load(lambda progress: study.map_trust(progress=progress).sentence, study)
-        self._second.load(partial(_second_fit_chart, study), study)
-        self._expected.load(partial(_expected_degree_chart, study), study)
+        self._second.load(partial(_second_fit_chart, study, selection), study, selection)
+        self._expected.load(partial(_expected_degree_chart, study, selection), study, selection)
         self._embedded.load(partial(_embedded_table, study), study)
         for name, card in self._curves.items():
             card.load(partial(_curve_chart, study, name), study)
@@ -175,12 +175,14 @@ def _curve_chart(study: Study, name: CurveName, progress: Progress) -> Chart:
     return fit.model_curve_chart(study.fit_evidence(progress=progress), name)
 
 
-def _expected_degree_chart(study: Study, progress: Progress) -> Chart:
-    return fit.expected_degree_chart(study.fit_evidence(progress=progress), node_labels(study.network))
+def _expected_degree_chart(study: Study, selection: tuple[int, ...], progress: Progress) -> Chart:
+    return fit.expected_degree_chart(
+        study.fit_evidence(progress=progress), node_labels(study.network), selection
+    )
 
 
-def _second_fit_chart(study: Study, progress: Progress) -> Chart:
-    return fit.second_fit_chart(study.map_trust(progress=progress), node_labels(study.network))
+def _second_fit_chart(study: Study, selection: tuple[int, ...], progress: Progress) -> Chart:
+    return fit.second_fit_chart(study.map_trust(progress=progress), node_labels(study.network), selection)
 
 
 def _embedded_table(study: Study, progress: Progress) -> Table:

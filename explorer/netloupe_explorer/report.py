@@ -7,8 +7,8 @@ from functools import partial
 
 import pandas as pd
 
-from netloupe import io
 from netloupe.errors import InputError, NotConverged, TooLarge, Undefined
+from netloupe.io.samples import sample_credit
 from netloupe.progress import Progress, silent
 from netloupe.project.writing import software_versions
 from netloupe.structure.curves import CurveName
@@ -135,9 +135,7 @@ def _settings(study: Study, progress: Progress) -> Table:
         name: "not set" if value is None else str(value) for name, value in asdict(study.settings).items()
     }
     rows["versions"] = ", ".join(f"{name} {number}" for name, number in software_versions().items())
-    if credit := next(
-        (about.credit for slug, about in io.SAMPLES.items() if io.sample(slug) is network), None
-    ):
+    if credit := sample_credit(network):
         rows["data"] = credit
     table = pd.DataFrame({"setting": list(rows), "value": list(rows.values())})
     return Table(title="Settings", sentence="What this page was computed from.", table=table)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
 
@@ -89,11 +88,22 @@ SAMPLES: Mapping[str, Sample] = MappingProxyType(
 )
 
 
-@cache
+_loaded: dict[str, Network] = {}
+
+
 def sample(slug: str) -> Network:
     """The sample network of this name, one of `SAMPLES`, with its attributes."""
     if slug not in SAMPLES:
         raise InputError(f"There is no sample named {slug!r}. The samples are {', '.join(SAMPLES)}.")
+    return _loaded.get(slug) or _loaded.setdefault(slug, _load(slug))
+
+
+def sample_credit(network: Network) -> str | None:
+    """Whom to credit, if this network is one of the samples."""
+    return next((SAMPLES[slug].credit for slug, known in list(_loaded.items()) if known is network), None)
+
+
+def _load(slug: str) -> Network:
     if slug == "elements":
         from netloupe.markov.tables import table_network
 

@@ -79,7 +79,7 @@ def s1(
 
     truth = generate_s1(nodes, gamma=gamma, beta=beta, degree=degree, seed=seed, progress=out.progress)
     network = truth.network
-    io.write(network, output)
+    io.write(network, output, progress=out.progress)
     if coordinates_output:
         io.write_coordinates(truth, coordinates_output)
     isolated = int((network.degree == 0).sum())

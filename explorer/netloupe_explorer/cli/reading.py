@@ -106,7 +106,7 @@ def convert(
     from netloupe import io
 
     network = _receipt(file, options, out).network
-    io.write(network, output)
+    io.write(network, output, progress=out.progress)
     if nodes_output:
         io.write_file(nodes_output, io.csv_bytes(io.node_table(network)))
     out.show(

@@ -8,6 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 
 from netloupe import io
+from netloupe.network import Network
 from netloupe.progress import Progress
 from netloupe_explorer.script import python_script
 from netloupe_explorer.state import State
@@ -16,6 +17,13 @@ from netloupe_explorer.views.tour import Tour
 
 BUTTON = {"variant": "text", "sx": {"color": "#fff"}, "margin": (0, 4), "align": "center"}
 LAYER_FORMATS = {"This layer as GraphML": "graphml", "This layer as GEXF": "gexf", "This layer as CSV": "zip"}
+
+
+def layer_bytes(network: Network, suffix: str, progress: Progress) -> bytes:
+    """As CSV, a layer needs a second table for its coordinates and members."""
+    if suffix == "zip":
+        return io.tables_bytes(network, progress=progress)
+    return io.network_bytes(network, suffix, progress=progress)
 
 
 class Actions(pn.viewable.Viewer):
@@ -94,7 +102,7 @@ class Actions(pn.viewable.Viewer):
 
         def make(progress: Progress) -> bytes:
             network = study.layer_network(layer, progress=progress)
-            return io.tables_bytes(network) if suffix == "zip" else io.network_bytes(network, suffix)
+            return layer_bytes(network, suffix, progress)
 
         self._state.download(f"{self._stem}-layer-{layer}.{suffix}", make)
 

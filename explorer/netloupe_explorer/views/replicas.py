@@ -7,7 +7,6 @@ import panel as pn
 import panel_material_ui as pmui
 import param
 
-from netloupe import io
 from netloupe.progress import Progress
 from netloupe.structure.curves import CURVE_NAMES, CurveName
 from netloupe.structure.dynamics.order import PROCESSES, OrderCurves, ProcessName
@@ -15,6 +14,7 @@ from netloupe.study import Study
 from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.curves import TITLES
 from netloupe_explorer.plots.replicas import order_chart, replica_curve_chart
+from netloupe_explorer.views.actions import layer_bytes
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.replicas_routing import RoutingView
 
@@ -93,7 +93,7 @@ class ReplicasView(View):
 
         def make(progress: Progress) -> bytes:
             network = study.replica_network(layer, progress=progress)
-            return io.tables_bytes(network) if suffix == "zip" else io.network_bytes(network, suffix)
+            return layer_bytes(network, suffix, progress)
 
         self.state.download(f"replica-of-layer-{layer}.{suffix}", make)
 

@@ -156,7 +156,7 @@ def _link_counts(network: Network) -> pd.Series:
 
 def _entropies_of(names: pd.Index, spectra: Spectra, progress: Progress) -> Floats:
     network = spectra.network
-    present = names[names.isin(network.names)]
+    present = names[network.names.get_indexer(names) >= 0]
     if spectra.sampled and len(present):
         spectra = renyi_spectra(
             network,

@@ -24,4 +24,11 @@ def page():
     return pn.Column(slider, button, datashade(links).opts(width=480, height=480))
 
 
-pn.serve(page, address="127.0.0.1", port=int(sys.argv[-1]), websocket_origin="*", show=False, verbose=False)
+pn.serve(
+    page,
+    address="127.0.0.1",
+    port=int(sys.argv[-1]),
+    websocket_origin=f"127.0.0.1:{sys.argv[-1]}",
+    show=False,
+    verbose=False,
+)

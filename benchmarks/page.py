@@ -17,7 +17,7 @@ from netloupe_explorer.plots.disc import disc_positions
 from tests.browser.driver import App, chromium, serving
 
 PROBE = Path(__file__).with_name("page_probe.js")
-STEPS = 40
+STEPS = 32
 DISC = "Hyperbolic disc"
 MOVE_OURS = """(slider, layer) => timeScrub(() => {
   slider.value = layer
@@ -59,7 +59,7 @@ def scrub_times(app, move, layers):
     sweep = [*range(1, layers), *range(layers - 2, -1, -1)]
     times = []
     for layer in np.resize(sweep, max(STEPS, len(sweep))).tolist():
-        app.page.wait_for_timeout(500)
+        app.page.wait_for_timeout(450)
         times.append(move(layer))
     return np.percentile(times, [50, 95])
 

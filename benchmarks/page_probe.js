@@ -14,13 +14,20 @@ CanvasRenderingContext2D.prototype.drawImage = function (picture, ...rest) {
   }
 }
 
+// Bokeh puts new pixels into the same picture when its size hasn't changed.
+const putImageData = CanvasRenderingContext2D.prototype.putImageData
+CanvasRenderingContext2D.prototype.putImageData = function (...pixels) {
+  if (this.canvas === lastPicture) lastPicture = null
+  putImageData.apply(this, pixels)
+}
+
 // The time runs until the frame after the change, so that it includes putting the pixels on screen.
 async function timeUntil(act, happened) {
   await frame()
   await new Promise((resolve) => setTimeout(resolve, 16 * Math.random()))
   const began = performance.now()
   act()
-  await happened
+  await Promise.race([happened, new Promise((_, fail) => setTimeout(fail, 30_000, "nothing happened"))])
   await frame()
   return performance.now() - began
 }

@@ -1,6 +1,7 @@
 """One visitor's page: the sidebar, the header's actions and the tabs, around one state."""
 
 import logging
+import sys
 from dataclasses import replace
 
 import panel as pn
@@ -21,6 +22,9 @@ from netloupe_explorer.views.tour import Tour
 
 # Bokeh warns of every change that was on its way to a tab as it closed.
 logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
+
+# The page's thread takes turns with the computing ones, many times for each answer.
+sys.setswitchinterval(0.001)
 
 PRESENTATION_SCALE = 1.3
 THEME = {

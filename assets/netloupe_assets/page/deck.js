@@ -79,7 +79,8 @@ function layerControl(model, doc) {
   })
   let tabbed = false
   document.addEventListener("pointerdown", () => (tabbed = false))
-  return element("div", {className: "layer"}, play, element("label", {htmlFor: "layer"}, "Layer"), slider, readout)
+  return element("div", {className: "layer"}, play, element("label", {htmlFor: "layer"}, "Layer"),
+    element("span", {className: "track"}, slider), element("span", {className: "readout"}, readout))
 }
 
 function errands(model) {

@@ -4,7 +4,7 @@
 globalThis.netloupe ??= (() => {
   const MERGE_MS = 420
   const GLIDE_MS = 700
-  const MOST_MOVING_NODES = 1500
+  const MOST_MOVING_NODES = 900
   const LOCAL = {sync: false}
   const still = matchMedia("(prefers-reduced-motion: reduce)")
 
@@ -32,37 +32,40 @@ globalThis.netloupe ??= (() => {
     }
   }
 
-  // The old layer's picture fades out on a canvas of its own, while the finer layer's nodes travel
-  // to or from their supernodes. Bokeh has drawn the new layer underneath from the first frame.
+  // The old layer's picture fades out over the new one, while the finer layer's nodes travel to or from
+  // their supernodes. Both are on canvases of their own, so Bokeh draws the new layer just once.
   function animateMerge(renderer, merging) {
     const plot = Bokeh.index.find_one(renderer)?.plot_view
-    if (!plot?.el.checkVisibility({visibilityProperty: true})) return () => {}
-    const picture = plot.canvas_view.primary.canvas
-    const [before, canvas] = [0, 1].map(() =>
-      Object.assign(document.createElement("canvas"), {width: picture.width, height: picture.height}))
+    const picture = plot?.canvas_view.primary.canvas
+    if (!picture?.width || !picture.height) return () => {}
+    const [before, nodes] = [0, 1].map(() => {
+      const canvas = Object.assign(document.createElement("canvas"), {width: picture.width, height: picture.height})
+      canvas.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none"
+      return Object.assign(canvas, {className: "merge"})
+    })
     before.getContext("2d").drawImage(picture, 0, 0)
-    canvas.className = "merge"
-    canvas.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none"
-    picture.after(canvas)
+    before.style.opacity = 0.7
+    picture.after(before)
 
-    const pen = canvas.getContext("2d")
+    const pen = nodes.getContext("2d")
     const ratio = picture.width / plot.bbox.width
     const {x, y, to_x, to_y, size, colour} = renderer.data_source.data
-    const {x_scale, y_scale} = plot.frame
+    const [across, up] = [plot.frame.x_scale.s_compute, plot.frame.y_scale.s_compute]
+    let frames = 0
     const step = (t) => {
-      if (t === 1) return canvas.remove()
-      pen.clearRect(0, 0, canvas.width, canvas.height)
-      pen.globalAlpha = 0.8 * (1 - t) ** 2
-      pen.drawImage(before, 0, 0)
-      pen.globalAlpha = Math.min(1, 4 * (1 - t))
+      if (t === 1) return [before, nodes].forEach((canvas) => canvas.remove())
+      // The first frames are left to the new layer.
+      if (++frames <= 2) return
+      if (!nodes.isConnected) before.after(nodes)
+      before.style.opacity = 0.7 * (1 - t) ** 2
+      nodes.style.opacity = Math.min(1, 4 * (1 - t))
+      pen.clearRect(0, 0, nodes.width, nodes.height)
       const way = merging ? t : 1 - t
       for (let i = Math.max(0, x.length - MOST_MOVING_NODES); i < x.length; i++) {
         pen.fillStyle = colour[i]
         pen.beginPath()
-        pen.arc(
-          ratio * x_scale.compute(x[i] + way * (to_x[i] - x[i])),
-          ratio * y_scale.compute(y[i] + way * (to_y[i] - y[i])),
-          ratio * size[i] / 2, 0, 2 * Math.PI)
+        const place = [across(x[i] + way * (to_x[i] - x[i])), up(y[i] + way * (to_y[i] - y[i]))]
+        pen.arc(ratio * place[0], ratio * place[1], ratio * size[i] / 2, 0, 2 * Math.PI)
         pen.fill()
       }
     }
@@ -80,18 +83,18 @@ globalThis.netloupe ??= (() => {
       running.forEach((finish) => finish())
       // A quick drag shows each layer plainly; a step gets the animation.
       const stepping = Math.abs(layer - shown) === 1 && performance.now() - changedAt > MERGE_MS / 2
-      const finer = single.filter((each) => each.tags[0] === Math.min(layer, shown) && each.data_source.data.to_x)
+      const finer = single.filter((each) => each.tags[0] === Math.min(layer, shown) && each.glyph.fill_color?.field && each.data_source.data.to_x)
       running = stepping && !still.matches ? finer.map((each) => animateMerge(each, layer > shown)) : []
       shown = layer
       changedAt = performance.now()
     }
-    for (const renderer of single) {
-      const visible = renderer.tags[0] === layer
-      if (renderer.visible !== visible) renderer.setv({visible}, LOCAL)
-    }
-    for (const model of models) {
-      if (model.name === "layer-filter" && model.group !== `${layer}`) model.setv({group: `${layer}`}, LOCAL)
-    }
+    const reveal = (renderers) => renderers.forEach((each) => each.setv({visible: each.tags[0] === shown}, LOCAL))
+    reveal(single.filter((each) => each.level !== "overlay"))
+    // The picture goes to the screen first, and the curves follow a frame or two later.
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => {
+      reveal(single.filter((each) => each.level === "overlay"))
+      models.forEach((model) => model.name === "layer-filter" && model.setv({group: `${shown}`}, LOCAL))
+    })))
   }
 
   // Moves a source's points from its from_x and from_y columns to their true places.

@@ -31,7 +31,7 @@ from netloupe_explorer.plots.palette import Look
 Columns = dict[str, Any]
 
 # From back to front.
-KINDS = ("density", "heatmap", "area", "boxes", "segments", "line", "dots", "points", "labels")
+KINDS = ("density", "heatmap", "area", "boxes", "segments", "line", "dots", "points", "labels", "rings")
 MOST_HOVER_DOTS = 200
 OPACITY_STEPS = 64
 OTHER_LAYERS_ALPHA = 0.5
@@ -88,7 +88,7 @@ def _columns(mark: Mark, chart: Chart, look: Look) -> Iterator[tuple[str, Column
         case Line():
             yield from _line(mark, chart, look)
         case Points():
-            yield "points", _points(mark, chart, look)
+            yield "rings" if mark.marker == "ring" else "points", _points(mark, chart, look)
         case Labels():
             text = {"text": [str(text) for text in mark.text], "align": [mark.align] * len(x)}
             yield "labels", {"x": x, "y": y} | text | _paint(mark, len(x), look)
@@ -125,7 +125,6 @@ def _line(line: Line, chart: Chart, look: Look) -> Iterator[tuple[str, Columns]]
 
 def _points(points: Points, chart: Chart, look: Look) -> Columns:
     x, y = points.coordinates()
-    paint, ring = _paint(points, len(x), look), points.marker == "ring"
     to_x, to_y = points.merges_to or (x, y)
     return {
         "x": x,
@@ -133,10 +132,8 @@ def _points(points: Points, chart: Chart, look: Look) -> Columns:
         "to_x": np.asarray(to_x, np.float32),
         "to_y": np.asarray(to_y, np.float32),
         "size": np.broadcast_to(np.asarray(points.size, np.float32), len(x)),
-        "marker": ["circle" if ring else points.marker] * len(x),
-        "colour": paint["colour"],
-        "fill": paint["alpha"] * (not ring),
-        "edge": paint["alpha"] * ring,
+        "marker": [points.marker] * len(x),
+        **_paint(points, len(x), look),
         **_picks(points, len(x), _labelled(chart, x, y)),
     }
 

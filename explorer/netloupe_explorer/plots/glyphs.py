@@ -19,8 +19,9 @@ def glyph(kind: str, look: Look) -> Any:
         case "dots":
             return models.Scatter(x="x", y="y", size="size", hit_dilation=2, **fill)
         case "points":
-            ring = {"fill_alpha": "fill", "line_color": "colour", "line_alpha": "edge", "line_width": 2}
-            return models.Scatter(x="x", y="y", size="size", marker="marker", hit_dilation=1.4, **fill | ring)
+            return models.Scatter(x="x", y="y", size="size", marker="marker", hit_dilation=1.4, **fill)
+        case "rings":
+            return models.Scatter(x="x", y="y", size="size", fill_color=None, **stroke | {"line_width": 2})
         case "area":
             return models.Patches(xs="x", ys="y", **fill)
         case "segments":

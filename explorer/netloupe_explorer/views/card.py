@@ -84,7 +84,9 @@ class Card(pn.viewable.Viewer):
         self._caption.on_msg(lambda event: self._on_message(event.data))
         # Inside a Pane, a plot is laid out by itself. As a child of a layout, any change to the page would
         # lay out every plot on every tab again.
-        self._holder = Pane(styles={"position": "absolute", "width": "100%", "height": "100%"})
+        self._holder = Pane(
+            styles={"position": "absolute", "width": "100%", "height": "100%", "contain": "size layout"}
+        )
         length = f"{height}px" if isinstance(height, int) else height
         self._frame = pn.Column(
             self._caption,

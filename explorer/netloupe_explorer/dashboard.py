@@ -8,6 +8,7 @@ import panel as pn
 import panel_material_ui as pmui
 from bokeh.themes import Theme
 from panel.io.resources import LOCAL_DIST
+from panel.util import edit_readonly
 
 from netloupe_explorer.opening import Opening
 from netloupe_explorer.page_thread import PageThread
@@ -66,6 +67,10 @@ def dashboard(start: Start | None = None) -> pmui.Page:
         busy_indicator=None,
         theme_config=THEME,
     )
+
+    # The page follows the whole server's busy flag, and Panel walks all its models at every flip.
+    with edit_readonly(page):
+        page.busy = False
 
     def restyle(*_: object) -> None:
         look = state.look = replace(state.look, dark=page.dark_theme)

@@ -39,9 +39,10 @@ _COMPRESSORS: dict[tuple[bytes, ...], Callable[[BytesIO], BufferedIOBase]] = {
     (b"\xfd7zXZ\0",): lzma.LZMAFile,
 }
 _KEPT_UNMEASURED = 128 << 20
+# Not cp1250: in a list of names it can't be told from cp1252, and Western files would be taken for it.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
 )
 
 

@@ -88,7 +88,12 @@ def quick_changes(browser, folder, changes=200):
         hurried = churn(App(browser, url).open(sample="karate"), changes)
         calm = App(browser, url).open(sample="les-miserables", r=3, layer=1)
         wrong = sum(hurried.painted(title) != calm.painted(title) for title in (DISC, "Clustering"))
+        if wrong:
+            for name, app in (("hurried", hurried), ("calm", calm)):
+                print(name, app.page.url)
         problems = hurried.problems + hurried.page.get_by_text("Unexpected").all_inner_texts()
+        hurried.context.close()
+        calm.context.close()
     target(f"{changes} quick changes: pictures unlike a fresh page's", wrong, at_most=0)
     target("Errors on the way", len(problems), at_most=0, detail=str(problems[:1]))
 

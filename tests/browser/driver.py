@@ -162,7 +162,11 @@ class App:
 
     def choose(self, label, option):
         """Pick from a drop-down list."""
-        self.page.get_by_role("combobox", name=label).filter(visible=True).first.click()
+        box = self.page.get_by_role("combobox", name=label).filter(visible=True).first
+        if box.evaluate("(box) => box.tagName") == "SELECT":
+            box.select_option(label=option)
+            return
+        box.click()
         self.page.get_by_role("menuitem", name=option, exact=True).click()
 
     def sample(self, slug):

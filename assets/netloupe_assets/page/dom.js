@@ -11,3 +11,9 @@ function follow(model, names, update) {
   update()
 }
 
+// A control under its label.
+function field(label, control) {
+  control.ariaLabel = label
+  return element("label", {className: "field"}, element("span", {}, label), control)
+}
+

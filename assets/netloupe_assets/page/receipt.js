@@ -12,11 +12,6 @@ function dialog(title, ...children) {
   return box
 }
 
-function field(label, control) {
-  control.ariaLabel = label
-  return element("label", {className: "field"}, element("span", {}, label), control)
-}
-
 function questionBox(question, answer) {
   const choices = question.choices.map(([value, text]) =>
     element("button", {className: "outlined", onclick: () => answer(question.option, value)}, text))

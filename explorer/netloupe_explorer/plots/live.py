@@ -43,8 +43,8 @@ class LivePlot:
         self.figure = self._frame(chart)
         self._axes = [self._axis(chart.x, "below"), self._axis(chart.y, "left")]
         self.figure.toolbar.tools = [self._hover]
-        interactive = on_pick or box or zoom or chart.equal_aspect
-        self._pickers = self._tools(chart, on_pick, box) if interactive else []
+        self.interactive = bool(on_pick or box or zoom or chart.equal_aspect)
+        self._pickers = self._tools(chart, on_pick, box) if self.interactive else []
         self._set_ranges()
         self.update(chart)
 

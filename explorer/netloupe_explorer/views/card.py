@@ -201,9 +201,11 @@ class Card(pn.viewable.Viewer):
     def _plot_chart(self, chart: Chart | None) -> None:
         state = self._state
         network = state.study.network if state.study else None
+        # A zoom into one network means nothing in the next, so a plot that can hold one starts afresh.
+        lasting = network is self._plotted_network or (self._plot and not self._plot.interactive)
         if chart is None:
             self._plot, self._holder.elements = None, []
-        elif self._plot and self._plot.suits(chart, state.look) and network is self._plotted_network:
+        elif self._plot and self._plot.suits(chart, state.look) and lasting:
             self._plot.update(chart, morph=self._morph)
         else:
             if self._plot and self._on_zoom:

@@ -1,14 +1,43 @@
 """The choices that hold for every tab: colour, selection, the pinned network, r and the seed."""
 
+from typing import Any, ClassVar
+
 import panel as pn
 import panel_material_ui as pmui
+import param
 
+from netloupe_assets import page_file
 from netloupe_explorer.plots.colouring import choices
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import stack
+from netloupe_explorer.views.component import Component, script
 from netloupe_explorer.views.finder import Finder
 
 FIELD = {"size": "small", "sizing_mode": "stretch_width", "margin": (8, 10)}
+
+
+class ColourBy(Component):
+    choices = param.List()
+    chosen = param.String()
+
+    _esm = script("colour_by.js")
+    _stylesheets: ClassVar[list[str]] = [page_file("page.css"), page_file("loader.css")]
+
+    def __init__(self, state: State) -> None:
+        super().__init__(sizing_mode="stretch_width", margin=(0, 10, 4, 10))
+        self._state = state
+        state.param.watch(self._follow, ["study", "colour_by"])
+
+    def _follow(self, *_: object) -> None:
+        state = self._state
+        offered = choices(state.study.network, state.colour_by)
+        if state.colour_by not in offered.values():
+            state.colour_by = "degree"
+        self.param.update(choices=[list(choice) for choice in offered.items()], chosen=state.colour_by)
+
+    def _handle_msg(self, message: Any) -> None:
+        if any(key == message.get("key") for _, key in self.choices):
+            self._state.colour_by = message["key"]
 
 
 class Sidebar(pn.viewable.Viewer):
@@ -16,7 +45,7 @@ class Sidebar(pn.viewable.Viewer):
         super().__init__()
         self._state = state
         self._following = False
-        self._colour = pmui.Select(label="Colour by", **FIELD)
+        self._colour = ColourBy(state)
         self._settings = {
             "r": pmui.IntInput(label="Block size r", start=2, value=2, **FIELD),
             "seed": pmui.IntInput(label="Seed", start=0, value=0, **FIELD),
@@ -29,10 +58,9 @@ class Sidebar(pn.viewable.Viewer):
         self._pin = pmui.Button(
             label="Pin to compare", variant="outlined", on_click=self._toggle_pin, **FIELD
         )
-        self._colour.param.watch(self._changed, "value")
         for widget in self._settings.values():
             widget.param.watch(self._changed, "value")
-        state.param.watch(self._follow, ["study", "colour_by", "pinned"])
+        state.param.watch(self._follow, ["study", "pinned"])
 
     def __panel__(self) -> pn.viewable.Viewable:
         r, seed, angle_rule = self._settings.values()
@@ -44,12 +72,8 @@ class Sidebar(pn.viewable.Viewer):
 
     def _follow(self, *_: object) -> None:
         state = self._state
-        options = choices(state.study.network, state.colour_by)
-        if state.colour_by not in options.values():
-            state.colour_by = "degree"
         self._following = True
         try:
-            self._colour.param.update(options=options, value=state.colour_by)
             for name, widget in self._settings.items():
                 widget.value = getattr(state.study.settings, name)
         finally:
@@ -61,7 +85,6 @@ class Sidebar(pn.viewable.Viewer):
             values = {
                 name: widget.value for name, widget in self._settings.items() if widget.value is not None
             }
-            self._state.colour_by = self._colour.value
             self._state.configure(**values)
 
     def _toggle_pin(self, *_: object) -> None:

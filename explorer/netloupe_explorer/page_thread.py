@@ -9,6 +9,8 @@ from typing import Any
 import panel as pn
 from panel.io.state import set_curdoc
 
+LONGEST_REST_SECONDS = 0.1
+
 
 class PageThread:
     """Callbacks from any thread run in order, under the document's lock."""
@@ -17,6 +19,7 @@ class PageThread:
         self._document = document
         self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._ready = False
+        self._rest_until = 0.0
         self._loop = asyncio.get_running_loop()
         pn.state.onload(self._loaded)
 
@@ -41,6 +44,10 @@ class PageThread:
         building = not self._ready and document.session_context.session.connection_count
         if building or self._due.empty():
             return
+        began = self._loop.time()
+        if began < self._rest_until:
+            self._loop.call_at(self._rest_until, self._wake)
+            return
         callback = self._due.get()
         if not self._due.empty():
             self._wake()
@@ -52,3 +59,6 @@ class PageThread:
                 callback()
         finally:
             document.unhold()
+            # After slow work the browser's messages get a turn, since they may make the queued work needless.
+            now = self._loop.time()
+            self._rest_until = now + min((now - began) / 2, LONGEST_REST_SECONDS)

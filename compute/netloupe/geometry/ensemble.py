@@ -68,7 +68,7 @@ class UniformCircle:
                 break
             # What all classes lack is made up from both ends of each pair.
             log_pull = log_pull + power * (shortfall - np.average(shortfall, weights=degree * count) / 2)
-        return log_pull
+        return np.asarray(log_pull)
 
     def log_pulls_in_proportion(self, kappa: Floats, count: Floats, mean_degree: float) -> Floats:
         """ln w for classes with these hidden degrees, under the one μ that gives `mean_degree`."""

@@ -1,4 +1,4 @@
-"""The choices that hold for every tab: colour, selection, the pinned network, r and the seed."""
+"""The choices that hold for every tab: colour, r, the seed, the selection and the pinned network."""
 
 from typing import Any, ClassVar
 
@@ -16,11 +16,13 @@ from netloupe_explorer.views.finder import Finder
 FIELD = {"size": "small", "sizing_mode": "stretch_width", "margin": (8, 10)}
 
 
-class ColourBy(Component):
-    choices = param.List()
-    chosen = param.String()
+class Choices(Component):
+    colourings = param.List()
+    colour_by = param.String()
+    r = param.Integer(2)
+    seed = param.Integer(0)
 
-    _esm = script("colour_by.js")
+    _esm = script("choices.js")
     _stylesheets: ClassVar[list[str]] = [page_file("page.css"), page_file("loader.css")]
 
     def __init__(self, state: State) -> None:
@@ -33,59 +35,42 @@ class ColourBy(Component):
         offered = choices(state.study.network, state.colour_by)
         if state.colour_by not in offered.values():
             state.colour_by = "degree"
-        self.param.update(choices=[list(choice) for choice in offered.items()], chosen=state.colour_by)
+        colourings = [list(choice) for choice in offered.items()]
+        self.param.update(colourings=colourings, colour_by=state.colour_by, **state.lasting_settings())
 
     def _handle_msg(self, message: Any) -> None:
-        if any(key == message.get("key") for _, key in self.choices):
-            self._state.colour_by = message["key"]
+        match message:
+            case {"name": "colour_by", "value": str(key)} if self._state.study:
+                self._state.colour_by = key
+            case {"name": "r" | "seed" as name, "value": int(value)} if self._state.study:
+                self._state.configure(**{name: value})
 
 
 class Sidebar(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._following = False
-        self._colour = ColourBy(state)
-        self._settings = {
-            "r": pmui.IntInput(label="Block size r", start=2, value=2, **FIELD),
-            "seed": pmui.IntInput(label="Seed", start=0, value=0, **FIELD),
-            "angle_rule": pmui.Select(
-                label="A supernode's angle",
-                options={"Weighted mean": "mean", "Power mean (paper)": "power"},
-                **FIELD,
-            ),
-        }
+        rules = {"Weighted mean": "mean", "Power mean (paper)": "power"}
+        self._angle_rule = pmui.Select(label="A supernode's angle", options=rules, **FIELD)
         self._pin = pmui.Button(
             label="Pin to compare", variant="outlined", on_click=self._toggle_pin, **FIELD
         )
-        for widget in self._settings.values():
-            widget.param.watch(self._changed, "value")
+        self._angle_rule.param.watch(self._choose_rule, "value")
         state.param.watch(self._follow, ["study", "pinned"])
 
     def __panel__(self) -> pn.viewable.Viewable:
-        r, seed, angle_rule = self._settings.values()
         advanced = pmui.Details(
-            angle_rule, title="Advanced", collapsed=True, sizing_mode="stretch_width", margin=(6, 10)
+            self._angle_rule, title="Advanced", collapsed=True, sizing_mode="stretch_width", margin=(6, 10)
         )
-        numbers = pn.Row(r, seed, sizing_mode="stretch_width")
-        return stack(self._colour, Finder(self._state), numbers, self._pin, advanced)
+        return stack(Choices(self._state), Finder(self._state), self._pin, advanced)
 
     def _follow(self, *_: object) -> None:
-        state = self._state
-        self._following = True
-        try:
-            for name, widget in self._settings.items():
-                widget.value = getattr(state.study.settings, name)
-        finally:
-            self._following = False
-        self._pin.label = "Unpin" if state.pinned else "Pin to compare"
+        self._angle_rule.value = self._state.study.settings.angle_rule
+        self._pin.label = "Unpin" if self._state.pinned else "Pin to compare"
 
-    def _changed(self, *_: object) -> None:
-        if not self._following and self._state.study:
-            values = {
-                name: widget.value for name, widget in self._settings.items() if widget.value is not None
-            }
-            self._state.configure(**values)
+    def _choose_rule(self, event: Any) -> None:
+        if self._state.study:
+            self._state.configure(angle_rule=event.new)
 
     def _toggle_pin(self, *_: object) -> None:
         state = self._state

@@ -10,7 +10,7 @@ import param
 from netloupe_explorer.state import State
 from netloupe_explorer.views.card import Card
 
-WATCHED = ["study", "layer", "selection", "colour_by", "pinned", "tab"]
+WATCHED = ["study", "layer", "selection", "colour_by", "pinned", "tab", "look"]
 # Bokeh lets a layout shrink to the window, which makes the rows of a long tab overlap.
 _FULL_HEIGHT = {"max-height": "none", "flex-shrink": "0"}
 
@@ -72,6 +72,8 @@ class View(param.Parameterized):
         self._refresh_due = False
         if self._panel is not None and self.state.study and self.state.tab == self.tab:
             self.refresh()
+            for card in self.cards:
+                self.state.soon(card.restyle)
 
     def _stop_if_closed(self, *_: object) -> None:
         if self.state.tab != self.tab:

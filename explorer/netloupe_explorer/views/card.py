@@ -106,7 +106,6 @@ class Card(pn.viewable.Viewer):
         )
         state.param.watch(self._cancel, "cancel")
         state.param.watch(self._resume, "resume")
-        state.param.watch(lambda _: state.soon(self._restyle), "look")
 
     def __panel__(self) -> pn.Column:
         return self._frame
@@ -157,6 +156,15 @@ class Card(pn.viewable.Viewer):
     def show(self, content: Content) -> None:
         """Show something that needs no computing, such as why there is nothing to plot."""
         self.load(lambda _: content, content)
+
+    def restyle(self) -> None:
+        """Draw the plot again if the theme or the size of type has changed."""
+        if (
+            isinstance(self.content, Chart)
+            and self._plot
+            and not self._plot.suits(self.content, self._state.look)
+        ):
+            self._draw(self.content, status=self._caption.status)
 
     def reveal(self) -> None:
         """Act as if the card had scrolled into view."""
@@ -239,10 +247,6 @@ class Card(pn.viewable.Viewer):
                 on_zoom(None if self._plot and self._plot.shows_all(window) else window)
 
             figure.on_event(events.RangesUpdate, moved)
-
-    def _restyle(self) -> None:
-        if isinstance(self.content, Chart):
-            self._draw(self.content, status=self._caption.status)
 
     def _on_message(self, message: dict[str, Any]) -> None:
         match message:

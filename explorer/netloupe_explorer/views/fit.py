@@ -20,7 +20,7 @@ from netloupe_explorer.plots.naming import node_labels
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.loader_drop import FileDrop
 
-_HEIGHT = 262
+_HEIGHT = "max(50cqh - 65px * var(--scale, 1), 262px * var(--scale, 1))"
 _DOWNLOADS: dict[str, tuple[str, Callable[[Embedding], bytes]]] = {
     "Coordinates (.inf_coord)": ("coordinates.inf_coord", io.coordinates_bytes),
     "Coordinates (.csv)": ("coordinates.csv", io.coordinates_table_bytes),

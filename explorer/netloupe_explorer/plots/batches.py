@@ -88,7 +88,11 @@ def _columns(mark: Mark, chart: Chart, look: Look) -> Iterator[tuple[str, Column
         case Line():
             yield from _line(mark, chart, look)
         case Points():
-            yield "rings" if mark.marker == "ring" else "points", _points(mark, chart, look)
+            columns = _points(mark, chart, look)
+            if mark.marker == "ring":
+                # A ring goes round a point that has the hover.
+                del columns["hover"]
+            yield "rings" if mark.marker == "ring" else "points", columns
         case Labels():
             text = {"text": [str(text) for text in mark.text], "align": [mark.align] * len(x)}
             yield "labels", {"x": x, "y": y} | text | _paint(mark, len(x), look)

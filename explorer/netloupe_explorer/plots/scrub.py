@@ -139,8 +139,7 @@ class Scene:
         nodes = nodes[:: len(nodes) // disc.MOST_NODES + 1]
         x, y = disc.disc_positions(embedding, self.style)
         size = disc.node_sizes(embedding, nodes, min(embedding.network.node_count, disc.MOST_NODES))
-        names = supernode_labels(self.study.network, self.shell, layer, nodes)
-        ring = Points(x[nodes], y[nodes], marker="ring", colour=INK, label="selected", hover={"": names})
+        ring = Points(x[nodes], y[nodes], marker="ring", colour=INK, label="selected")
         return replace(ring, size=size + (7 if len(nodes) < 20 else 2), ids=nodes, layer=layer)
 
 

@@ -38,7 +38,7 @@ OTHER_LAYERS_ALPHA = 0.5
 
 
 class Batch(NamedTuple):
-    """`layer` is set when the batch is drawn only for that layer. `number` tells heatmaps apart."""
+    """`layer` is set when the batch is drawn only for that layer. `number` parts what can't be joined."""
 
     kind: str
     layer: int | None = None
@@ -59,7 +59,7 @@ def batches(chart: Chart, look: Look) -> dict[Batch, Columns]:
             made = _made[mark] = setting, list(_columns(mark, chart, look))
         for kind, columns in made[1]:
             batch = Batch(kind, None if isinstance(mark, Line) else mark.layer)
-            while kind == "heatmap" and batch in parts:
+            while batch in parts and (kind == "heatmap" or parts[batch][0].keys() != columns.keys()):
                 batch = batch._replace(number=batch.number + 1)
             parts[batch].append(columns)
     return {batch: {name: _joined(group, name) for name in group[0]} for batch, group in parts.items()}
@@ -89,8 +89,8 @@ def _columns(mark: Mark, chart: Chart, look: Look) -> Iterator[tuple[str, Column
             yield from _line(mark, chart, look)
         case Points():
             columns = _points(mark, chart, look)
-            if mark.marker == "ring":
-                # A ring goes round a point that has the hover.
+            if mark.marker == "ring" and not mark.hover:
+                # Such a ring goes round a point that has the hover.
                 del columns["hover"]
             yield "rings" if mark.marker == "ring" else "points", columns
         case Labels():

@@ -110,14 +110,6 @@ class Card(pn.viewable.Viewer):
     def __panel__(self) -> pn.Column:
         return self._frame
 
-    @property
-    def visible(self) -> bool:
-        return bool(self._frame.visible)
-
-    @visible.setter
-    def visible(self, shown: bool) -> None:
-        self._frame.visible = shown
-
     def load(
         self,
         work: Callable[[Progress], Content],

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 
 import netloupe as nl
-from netloupe.entropy import PREDICTORS, link_ranks, measures, prediction_entropy
+from netloupe.entropy import PREDICTORS, link_ranks, measures, prediction, prediction_entropy
 from netloupe.entropy.prediction import why_unranked
 from netloupe.progress import silent
 from netloupe.structure.families import generate_family, random_network
@@ -67,7 +67,18 @@ def test_relabelling_leaves_the_entropy_unchanged(predictor):
     )
 
 
-def test_each_link_is_spread_evenly_over_its_tie():
+def test_ranks_around_hubs_are_exact_in_small_batches(monkeypatch):
+    monkeypatch.setattr(prediction, "PATHS_PER_BATCH", 100)
+    assert_exact(generate_family("scale_free", 60))
+
+
+def test_one_huge_hub_is_ranked_exactly():
+    ranks = link_ranks(generate_family("star", 20_000), "jaccard")
+    assert not ranks.sampled and (ranks.best == math.comb(19_998, 2) + 1).all()
+
+
+def test_each_link_is_spread_evenly_over_its_tie(monkeypatch):
+    monkeypatch.setattr(prediction, "TIES_PER_BATCH", 7)
     network = generate_family("clustered", 21, mean_degree=4)
     ranks, bins = link_ranks(network), 10
     fine = np.zeros((math.comb(21, 2) - network.link_count + 1) * bins)

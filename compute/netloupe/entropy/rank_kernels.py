@@ -4,72 +4,79 @@ Pairs are never stored. Each node's row of scores is built, used and cleared, so
 A row first counts towards every link as it stands. Then it corrects the few links whose removal would
 change its scores. Scores are integers, so ties are exact.
 
-Links are met in slots, the positions of the CSR arrays. `tally[slot]` has two columns: the change in the
-number of pairs above the link's score, and in the number at or above it.
+Most pairs are singles, with one common neighbour, and are counted in bulk. So a row never follows the links
+of its hub, the busiest neighbour: whatever only the hub reaches is a single.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from netloupe.arrays import Array, Counts, Indices
+from netloupe.arrays import Array, Counts, Floats, Indices
 from netloupe.kernels import kernel
+from netloupe.prefetch import prefetch
 
 ONE = 2**40
-# Two-hop paths followed between two reports of progress.
-BATCH = 2_000_000
+# The total of a row's own node and of its neighbours. It stays negative whatever is added.
+LINKED = -(2**63) + 1
 
 
 class Links(NamedTuple):
-    """A network whose rows are sorted by `score`, the score of each slot's link once it is removed.
+    """A network, and what a common neighbour adds to a pair: `worth`, or `worth + gain` once it loses a link.
 
-    A common neighbour adds its `worth` to a pair, or `worth + gain` once it has lost a link.
-    `levels` are the distinct scores, ascending.
+    For corrections, each row's slots are in order of `score`, which is that of their link once it is removed.
     """
 
     indptr: Indices
     indices: Indices
     score: Counts
-    levels: Counts
+    sorted_indices: Indices
+    degree: Indices
     worth: Counts
     gain: Counts
     jaccard: bool
+
+
+class Levels(NamedTuple):
+    """The links' distinct `scores`, ascending, and the pairs counted among them, each from both its ends.
+
+    `pairs[2i + 1]` score `scores[i]`, and `pairs[2i]` just below it. A search starts from `first[bucket]`,
+    where the bucket is a score's bits as a float32, shifted right by `shift`.
+    """
+
+    scores: Counts
+    first: Indices
+    shift: int
+    pairs: Floats
+
+
+class Changes(NamedTuple):
+    """Per slot, what its link's removal adds to the pairs above its score, and to those at or above it.
+
+    That is `tally` plus half the running sum of `steps`. Both are empty if no corrections are wanted.
+    """
+
+    tally: Counts
+    steps: Counts
 
 
 class Row(NamedTuple):
     """Work space for one node x: `total[y]` sums the worth of the common neighbours of x and y."""
 
     total: Counts
-    reached: Indices
-    linked_to: Indices  # `linked_to[y] == x` if y is x or a neighbour of x.
+    reached: (
+        Indices  # x and its neighbours, then the nodes that each neighbour but the hub is first to reach.
+    )
+    stops: Indices  # Where each of those runs stops.
+    beside: Indices  # `beside[y]` is the hub if y is linked to it.
+    via_hub: Indices  # The part of `reached` that is linked to the hub.
+    around_hub: Counts  # By degree, the number of the hub's neighbours.
+    singles: Counts  # By degree.
+    degrees: Indices  # Those that occur around the hub, then among the other singles.
 
 
 @kernel
-def common_worth(
-    indptr: Indices, indices: Indices, worth: Counts, linked_to: Indices, totals: Counts, node: int
-) -> int:
-    """Sum over each link's common neighbours, in the slot of its busier end. Returns the next node."""
-    work = 0
-    while node < len(worth) and work < 10 * BATCH:
-        degree = indptr[node + 1] - indptr[node]
-        for slot in range(indptr[node], indptr[node + 1]):
-            linked_to[indices[slot]] = node
-        for slot in range(indptr[node], indptr[node + 1]):
-            other = indices[slot]
-            other_degree = indptr[other + 1] - indptr[other]
-            if other_degree < degree or (other_degree == degree and other < node):
-                total = 0
-                for far in range(indptr[other], indptr[other + 1]):
-                    total += worth[indices[far]] * (linked_to[indices[far]] == node)
-                totals[slot] = total
-                work += other_degree
-        work += 1 + degree
-        node += 1
-    return node
-
-
-@kernel
-def _first_at_least(values: Array, low: Any, high: int, value: int) -> int:
+def _first_at_least(values: Array, low: Any, high: Any, value: int) -> int:
     while low < high:
         middle = (low + high) >> 1
         if values[middle] < value:
@@ -80,159 +87,192 @@ def _first_at_least(values: Array, low: Any, high: int, value: int) -> int:
 
 
 @kernel
-def _jaccard(common: int, degrees: int) -> int:
-    """Equal fractions give equal quotients in floating point, and so equal integers."""
-    return int(common / (degrees - common) * ONE) if common else 0
+def _count(levels: Levels, score: int, pairs: float) -> None:
+    bucket = min(np.float32(score).view(np.int32) >> levels.shift, len(levels.first) - 2)
+    level = _first_at_least(levels.scores, levels.first[bucket], levels.first[bucket + 1], score)
+    levels.pairs[2 * level + (levels.scores[min(level, len(levels.scores) - 1)] == score)] += pairs
 
 
 @kernel
-def _move(tally: Counts, slot: int, score: int, before: int, after: int) -> None:
-    tally[slot, 0] += int(after > score) - int(before > score)
-    tally[slot, 1] += int(after >= score) - int(before >= score)
+def _move(tally: Counts, slot: int, score: int, before: int, after: int, pairs: int) -> None:
+    tally[slot, 0] += pairs * (int(after > score) - int(before > score))
+    tally[slot, 1] += pairs * (int(after >= score) - int(before >= score))
 
 
 @kernel
-def _raise_for_all(score: Counts, steps: Counts, low: int, high: int, before: int, after: int) -> None:
+def _raise_for_all(
+    score: Counts, steps: Counts, low: Any, high: Any, before: int, after: int, halves: int
+) -> None:
     """`_move` for every slot from `low` to `high`, as steps of a running sum."""
     if after >= score[low] and before <= score[high - 1]:
         first = _first_at_least(score, low, high, before)
         if score[first] <= after:
-            steps[first, 0] += 1
-            steps[_first_at_least(score, first, high, after), 0] -= 1
-            steps[_first_at_least(score, first, high, before + 1), 1] += 1
-            steps[_first_at_least(score, first, high, after + 1), 1] -= 1
+            for column in range(2):
+                steps[_first_at_least(score, low, high, before + column), column] += halves
+                steps[_first_at_least(score, low, high, after + column), column] -= halves
 
 
 @kernel
-def _fill_row(links: Links, row: Row, x: int) -> tuple[int, int]:
-    """Returns the number of unlinked nodes that x reaches in two hops, and of paths followed."""
-    indptr, indices = links.indptr, links.indices
-    total, reached, linked_to = row
-    linked_to[x] = x
-    for slot in range(indptr[x], indptr[x + 1]):
-        linked_to[indices[slot]] = x
-    count, paths = 0, 0
-    for slot in range(indptr[x], indptr[x + 1]):
-        middle = indices[slot]
-        worth = links.worth[middle]
-        paths += indptr[middle + 1] - indptr[middle]
-        for far in range(indptr[middle], indptr[middle + 1]):
-            y = indices[far]
-            if linked_to[y] != x:
-                if total[y] == 0:
-                    reached[count] = y
-                    count += 1
-                total[y] += worth
-    return count, paths
+def _mark_hub(links: Links, row: Row, hub: int, distinct: int) -> int:
+    """Replace the last hub, around which `distinct` degrees occurred, and return that number for this one."""
+    for index in range(distinct):
+        row.around_hub[row.degrees[index]] = 0
+    distinct = 0
+    for slot in range(links.indptr[hub], links.indptr[hub + 1]):
+        y = links.indices[slot]
+        row.beside[y], row.degrees[distinct] = hub, links.degree[y]
+        distinct += row.around_hub[links.degree[y]] == 0
+        row.around_hub[links.degree[y]] += 1
+    return distinct
 
 
 @kernel
-def _correct_jaccard(links: Links, row: Row, x: int, count: int, tally: Counts, steps: Counts) -> None:
-    """Removing x–v takes v from the neighbours of x, which changes every pair (x, y)."""
-    indptr, indices, score, total = links.indptr, links.indices, links.score, row.total
-    degree = indptr[x + 1] - indptr[x]
-    if degree > 1:
-        for index in range(count):  # As if v were no neighbour of y: the union shrinks.
-            y = row.reached[index]
-            degrees = degree + indptr[y + 1] - indptr[y]
-            before, after = _jaccard(total[y], degrees), _jaccard(total[y], degrees - 1)
-            _raise_for_all(score, steps, indptr[x], indptr[x + 1], before, after)
-    for slot in range(indptr[x], indptr[x + 1]):  # Where it is one, the intersection shrinks instead.
-        v = indices[slot]
-        for far in range(indptr[v], indptr[v + 1]):
-            y = indices[far]
-            common = total[y]
-            if common:
-                degrees = degree + indptr[y + 1] - indptr[y]
-                assumed = _jaccard(common, degrees - 1 if degree > 1 else degrees)
-                _move(tally, slot, score[slot], assumed, _jaccard(common - 1, degrees - 1))
-
-
-@kernel
-def _correct_adamic_adar(
-    links: Links, row: Row, x: int, tally: Counts, steps: Counts, sorted_indices: Indices
-) -> None:
-    """Follow each path x–u–y. Removing one of its links costs the pair u; any other link of u adds to it."""
-    indptr, indices, score, total = links.indptr, links.indices, links.score, row.total
+def _fill_row(links: Links, row: Row, x: int, hub: int) -> tuple[int, int]:
+    """Returns the lengths of `reached` and of `via_hub`."""
+    indptr, indices, total, reached = links.indptr, links.indices, row.total, row.reached
+    total[x], reached[0], count = LINKED, x, 1
     for slot in range(indptr[x], indptr[x + 1]):
         u = indices[slot]
-        low, high, worth, gain = indptr[u], indptr[u + 1], links.worth[u], links.gain[u]
-        triangles = score[slot] > 0
-        for far in range(low, high):
-            y = indices[far]
-            before = total[y]
-            if not before:
-                continue
-            # The step below also raises the pair for its own two links, which is taken back here.
-            _move(tally, slot, score[slot], before + gain, before - worth)
-            if y < x or not gain:
-                continue
-            _raise_for_all(score, steps, low, high, before, before + gain)
-            if triangles and before > worth and before <= score[high - 1]:
-                _correct_twice_raised(links, row.linked_to, x, u, y, before, tally, sorted_indices)
+        prefetch(indices, indptr[u])
+        prefetch(links.worth, u)
+        total[u], reached[count] = LINKED, u
+        count += 1
+    for slot in range(indptr[x], indptr[x + 1]):
+        u = indices[slot]
+        if u != hub:
+            worth = links.worth[u]
+            for far in range(indptr[u], indptr[u + 1]):
+                y = reached[count] = indices[far]
+                count += total[y] == 0
+                total[y] += worth
+        row.stops[slot - indptr[x]] = count
+    shared, worth = 0, links.worth[hub]
+    for index in range(count):
+        y = row.via_hub[shared] = reached[index]
+        total[y] += worth * (row.beside[y] == hub)
+        shared += row.beside[y] == hub
+    return count, shared
 
 
 @kernel
-def _correct_twice_raised(
-    links: Links,
-    linked_to: Indices,
-    x: int,
-    u: int,
-    y: int,
-    before: int,
-    tally: Counts,
-    sorted_indices: Indices,
+def _jaccard(common: int, degrees: int) -> int:
+    """Equal fractions give equal quotients in floating point, and so equal integers."""
+    return int(common / (degrees - common) * ONE)
+
+
+@kernel
+def _jaccard_row(
+    links: Links, row: Row, levels: Levels, changes: Changes, x: int, hub: int, sizes: Any, weight: float
 ) -> None:
+    """Removing x–v takes v from the neighbours of x, which changes every pair (x, y)."""
+    indptr, score, degree, total, singles = links.indptr, links.score, links.degree, row.total, row.singles
+    count, shared, distinct = sizes
+    low, high, own = indptr[x], indptr[x + 1], degree[x]
+    for index in range(distinct):
+        singles[row.degrees[index]] = row.around_hub[row.degrees[index]]
+    for index in range(shared):
+        singles[degree[row.via_hub[index]]] -= 1
+
+    # Further down, the union shrinks as if v were no neighbour of y. Where it is, the intersection does.
+    shrinks = len(score) > 0 and own > 1
+    for slot in range(low, high if len(score) else low):
+        v = links.indices[slot]
+        for index in range(distinct if v == hub else 0):
+            other = row.degrees[index]
+            _move(changes.tally, slot, score[slot], _jaccard(1, own + other - shrinks), 0, singles[other])
+        for y in row.via_hub[:shared] if v == hub else links.indices[indptr[v] : indptr[v + 1]]:
+            common, both = max(total[y], 1), own + degree[y]
+            assumed, after = _jaccard(common, both - shrinks), _jaccard(common - 1, both - 1)
+            _move(changes.tally, slot, score[slot], assumed, after, int(total[y] > 0))
+
+    several = own + 1  # The pairs that are no singles move to the front, behind x and its neighbours.
+    for index in range(own + 1, count):
+        y = row.reached[index]
+        row.reached[index], row.reached[several], row.degrees[distinct] = row.reached[several], y, degree[y]
+        single = total[y] == 1
+        distinct += single & (singles[degree[y]] == 0)
+        singles[degree[y]] += single
+        several += not single
+    for index in range(own + 1, several + distinct):
+        if index < several:
+            common, other, pairs = total[row.reached[index]], degree[row.reached[index]], 1
+        else:
+            common, other = 1, row.degrees[index - several]
+            pairs, singles[other] = singles[other], 0
+        before = _jaccard(common, own + other)
+        _count(levels, before, pairs * weight)
+        if shrinks:
+            _raise_for_all(
+                score, changes.steps, low, high, before, _jaccard(common, own + other - 1), 2 * pairs
+            )
+
+
+@kernel
+def _correct_twice_raised(links: Links, total: Counts, tally: Counts, x: int, u: int, y: int) -> None:
     """A link u–v between two common neighbours of x and y raises the pair by both gains at once."""
-    indptr, score, gain = links.indptr, links.score, links.gain[u]
+    indptr, score, gain, before = links.indptr, links.score, links.gain[u], total[y]
     for slot in range(_first_at_least(score, indptr[u], indptr[u + 1], before), indptr[u + 1]):
         if score[slot] > before + 2 * gain:
-            return
+            break
         v = links.indices[slot]
         other = links.gain[v]
-        if linked_to[v] == x and v != x and (other < gain or (other == gain and v < u)):
-            found = _first_at_least(sorted_indices, indptr[v], indptr[v + 1], y)
-            if found < indptr[v + 1] and sorted_indices[found] == y:
-                _move(tally, slot, score[slot], before + gain, before + gain + other)
-                _move(tally, slot, score[slot], before + other, before)
+        if total[v] < 0 and v != x and (other < gain or (other == gain and v < u)):
+            found = _first_at_least(links.sorted_indices, indptr[v], indptr[v + 1], y)
+            if found < indptr[v + 1] and links.sorted_indices[found] == y:
+                _move(tally, slot, score[slot], before + gain, before + gain + other, np.int64(1))
+                _move(tally, slot, score[slot], before + other, before, np.int64(1))
+
+
+@kernel
+def _adamic_adar_row(
+    links: Links, row: Row, levels: Levels, changes: Changes, x: int, hub: int, sizes: Any, weight: float
+) -> None:
+    """Follow each path x–u–y. Removing one of its links costs the pair u; any other link of u adds to it."""
+    indptr, score, total, (tally, steps) = links.indptr, links.score, row.total, changes
+    start, shared = links.degree[x] + 1, sizes[1]
+    for slot in range(indptr[x], indptr[x + 1]):
+        u, stop = links.indices[slot], row.stops[slot - indptr[x]]
+        low, high, worth, gain = indptr[u], indptr[u + 1], links.worth[u], links.gain[u]
+        singles = high - low - shared if u == hub else stop - start
+        for index in range(start, stop):
+            if total[row.reached[index]] > worth:
+                _count(levels, total[row.reached[index]], weight)
+                singles -= 1
+        start = stop
+        _count(levels, worth, singles * weight)
+        if not len(score):
+            continue
+        # The steps also raise a pair for its own two links, which the moves take back.
+        _move(tally, slot, score[slot], worth + gain, 0, singles)
+        _raise_for_all(score, steps, low, high, worth, worth + gain, singles)
+        for y in row.via_hub[:shared] if u == hub else links.indices[low:high]:
+            before = total[y]
+            if before <= worth:
+                continue
+            _move(tally, slot, score[slot], before + gain, before - worth, np.int64(1))
+            if y > x and gain and before <= score[high - 1]:
+                nearest = score[_first_at_least(score, low, high, before)]
+                if nearest <= before + gain:
+                    _raise_for_all(score, steps, low, high, before, before + gain, np.int64(2))
+                if nearest <= before + 2 * gain and score[slot]:
+                    _correct_twice_raised(links, total, tally, x, u, y)
 
 
 @kernel
 def count_rows(
-    links: Links,
-    row: Row,
-    nodes: Indices,
-    done: int,
-    histogram: Counts,
-    exact: bool,
-    tally: Counts,
-    steps: Counts,
-    sorted_indices: Indices,
-) -> int:
-    """Take rows from `nodes[done:]`, and return how many are done.
-
-    `histogram[2i + 1]` counts the pairs that score `levels[i]`, and `histogram[2i]` those just below it.
-    Exact rows count each pair from its lower node and make the corrections; sampled rows count all theirs.
-    """
-    indptr, levels = links.indptr, links.levels
-    work, last_score, last_bin = 0, -1, 0
-    while done < len(nodes) and work < BATCH:
-        x = nodes[done]
-        count, paths = _fill_row(links, row, x)
-        if exact and links.jaccard:
-            _correct_jaccard(links, row, x, count, tally, steps)
-        elif exact:
-            _correct_adamic_adar(links, row, x, tally, steps, sorted_indices)
-        for index in range(count):
-            y = row.reached[index]
-            score, row.total[y] = row.total[y], 0
-            if y > x or not exact:
-                if links.jaccard:
-                    score = _jaccard(score, indptr[x + 1] - indptr[x] + indptr[y + 1] - indptr[y])
-                if score != last_score:  # A hub's neighbours come in long runs of one score.
-                    level = _first_at_least(levels, np.int64(0), len(levels), score)
-                    last_score, last_bin = score, 2 * level + (level < len(levels) and levels[level] == score)
-                histogram[last_bin] += 1
-        work += 1 + paths
-        done += 1
-    return done
+    links: Links, row: Row, levels: Levels, changes: Changes, nodes: Indices, hubs: Indices, weights: Floats
+) -> None:
+    """Count the rows of `nodes`, each `weights` times. It is quickest if equal `hubs` follow each other."""
+    hub, distinct = -1, 0
+    row.around_hub[:] = 0
+    for index, x in enumerate(nodes):
+        if hubs[index] != hub:
+            hub = hubs[index]
+            distinct = _mark_hub(links, row, hub, distinct)
+        count, shared = _fill_row(links, row, x, hub)
+        if links.jaccard:
+            _jaccard_row(links, row, levels, changes, x, hub, (count, shared, distinct), weights[index])
+        else:
+            _adamic_adar_row(links, row, levels, changes, x, hub, (count, shared, distinct), weights[index])
+        for position in range(count):
+            row.total[row.reached[position]] = 0

@@ -77,6 +77,12 @@ def test_batches_and_threads_change_nothing(monkeypatch):
     assert np.array_equal(found.lengths, expected.lengths) and found.normalised == expected.normalised
 
 
+def test_a_code_that_would_not_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(szip, "coding_bytes", lambda network: 2**60)
+    with pytest.raises(nl.TooLarge, match="Compression needs"):
+        szip_code(nx.path_graph(5))
+
+
 def test_a_large_network_gets_fewer_orders_only_if_they_agree(monkeypatch):
     monkeypatch.setattr(measures, "MANY_LINKS", 0)
     assert len(compression_entropy(generate_family("random", 5000, mean_degree=20)).lengths) == 4

@@ -11,7 +11,7 @@ import pandas as pd
 
 from netloupe.arrays import Floats
 from netloupe.entropy.prediction import Predictor, check_predictor, link_ranks, why_unranked
-from netloupe.entropy.szip import count_bits
+from netloupe.entropy.szip import coding_bytes, count_bits
 from netloupe.errors import InputError
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
@@ -19,7 +19,7 @@ from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import derived_seed, random_stream
 from netloupe.structure.families import random_network
-from netloupe.threads import map_threads
+from netloupe.threads import map_threads, thread_count
 
 Order = Literal["relabelled", "file"]
 
@@ -102,7 +102,9 @@ def compression_entropy(
     network = as_network(graph).simple
     check_order(order)
     links = network.link_count
-    require_memory(120 * (links + network.node_count), task="Compression", size=links)
+    # Each thread codes one network, and may first have to draw it.
+    each = coding_bytes(network) + 40 * links
+    require_memory(each * min(thread_count(), RELABELLINGS), task="Compression", size=links)
     large = links > MANY_LINKS
     states = (random_stream(seed, "szip").integers(2**62, size=RELABELLINGS) + 1).tolist()
 

@@ -10,17 +10,22 @@ import pandas as pd
 
 from netloupe.arrays import Counts, Indices
 from netloupe.kernels import kernel
+from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.prefetch import aligned_empty, prefetch
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
 from netloupe.seeds import derived_seed
 
 # Nodes and link ends handled between two reports of progress.
 BATCH = 1_000_000
+# A turn reads five arrays, each at a place that the last one gave. Each is fetched this many turns ahead.
+LEAD = 2
 # The slots of `Partition.totals`. The first four are the result.
 B1_BITS, B1_ONES, B2_BITS, B2_ONES, WIDTHS, SINGLES, CELLS, POOLED, RANDOM = range(9)
-# The columns of `Partition.cells`.
-SIZE, WIDTH, POSITION, HEAD, TAIL, HITS, SPLIT = range(7)
+# The columns of `Partition.cells`, of which two rows fill a line of the cache.
+SIZE, POSITION, HEAD, TAIL, HITS, SPLIT = range(6)
+COLUMNS = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -54,6 +59,7 @@ class Partition(NamedTuple):
     cells: Indices
     pool: Indices
     totals: Counts
+    waiting: Indices  # The neighbours of the node in turn that are not yet coded.
 
 
 def szip_code(graph: NetworkLike, *, relabel: int | None = None, progress: Progress = silent) -> SzipCode:
@@ -64,8 +70,14 @@ def szip_code(graph: NetworkLike, *, relabel: int | None = None, progress: Progr
     depends on the order of the nodes: theirs is used, or a random one if `relabel` gives a seed.
     """
     network = as_network(graph).simple
+    require_memory(coding_bytes(network), task="Compression", size=network.link_count)
     state = 0 if relabel is None else derived_seed(relabel, "szip") + 1
     return count_bits(network, state, lambda fraction: progress(fraction, "Compressing"))
+
+
+def coding_bytes(network: Network) -> int:
+    """The memory that `count_bits` takes."""
+    return 48 * network.node_count + 4 * network.link_count
 
 
 def count_bits(network: Network, state: int, report: Callable[[float], None]) -> SzipCode:
@@ -74,31 +86,33 @@ def count_bits(network: Network, state: int, report: Callable[[float], None]) ->
     partition = Partition(
         cell_of=np.zeros(nodes, np.int32),
         cell_at=np.zeros(nodes + 1, np.int32),
-        cells=np.zeros((nodes, 7), np.int32),
+        cells=aligned_empty((nodes, COLUMNS), np.int32),
         pool=np.arange(nodes + network.link_count, dtype=np.int32),
         totals=np.array([0, 0, 0, 0, nodes.bit_length(), nodes == 1, 1, nodes, state], np.int64),
+        waiting=np.empty(int(network.degree.max()) + 1, np.int32),
     )
+    partition.cells[0] = 0
     partition.cells[0, SIZE] = partition.cells[0, TAIL] = nodes
-    partition.cells[0, WIDTH] = nodes.bit_length()
     step = 0
     while step < nodes:
         report(step / nodes)
-        step = _code_nodes(network.indptr, network.indices, *partition, step)
+        step = _code_nodes(network.indptr, network.indices, *partition, step, BATCH)
     b1_bits, b1_ones, b2_bits, b2_ones = partition.totals[:4].tolist()
     return SzipCode(b1_bits=b1_bits, b1_ones=b1_ones, b2_bits=b2_bits, b2_ones=b2_ones)
 
 
 @kernel
+def _width(size: int) -> int:
+    """⌈log₂(size + 1)⌉, from the exponent of a float."""
+    return int(max((np.float64(size).view(np.int64) >> 52) - 1022, 0))
+
+
+@kernel
 def _resize(cells: Indices, totals: Counts, cell: int, size: int) -> None:
     """Keep the sum of all cells' bit widths, so that cells without neighbours are never visited."""
-    before = width = cells[cell, WIDTH]
-    while size >> width:
-        width += 1
-    while width and not size >> (width - 1):
-        width -= 1
-    totals[WIDTHS] += width - before
-    totals[SINGLES] += int(width == 1) - int(before == 1)
-    cells[cell, SIZE], cells[cell, WIDTH] = size, width
+    before, cells[cell, SIZE] = np.int64(cells[cell, SIZE]), size
+    totals[WIDTHS] += _width(size) - _width(before)
+    totals[SINGLES] += int(size == 1) - int(before == 1)
 
 
 @kernel
@@ -119,11 +133,10 @@ def _draw_node(cell_of: Indices, cells: Indices, pool: Indices, totals: Counts, 
 @kernel
 def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int) -> None:
     """Count the ones of the cell's number of neighbours, and open a cell for them in front of it."""
-    hits, size = cells[cell, HITS], cells[cell, SIZE]
+    hits, size = np.int64(cells[cell, HITS]), cells[cell, SIZE]
     ones, digits = 0, hits
     while digits:
-        ones += digits & 1
-        digits >>= 1
+        ones, digits = ones + 1, digits & (digits - 1)
     totals[B2_ONES if size == 1 else B1_ONES] += ones
     cells[cell, HITS], cells[cell, SPLIT] = 0, cell
     if hits < size:
@@ -132,10 +145,36 @@ def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int
         cells[front, POSITION], cells[cell, POSITION] = position, position + hits
         cell_at[position], cell_at[position + hits] = front, cell
         cells[front, HEAD] = cells[front, TAIL] = totals[POOLED]
+        cells[front, SIZE] = cells[front, HITS] = 0
         totals[POOLED] += hits
         totals[CELLS] += 1
         _resize(cells, totals, front, hits)
         _resize(cells, totals, cell, size - hits)
+
+
+@kernel
+def _fetch_ahead(
+    indptr: Indices,
+    indices: Indices,
+    cell_of: Indices,
+    cell_at: Indices,
+    cells: Indices,
+    pool: Indices,
+    step: int,
+) -> None:
+    """Guess that the cells which start at the coming steps will be drawn from as they stand."""
+    prefetch(cells, cell_at[step + 5 * LEAD] * COLUMNS)
+    prefetch(pool, cells[cell_at[step + 4 * LEAD], HEAD])
+    for stage in range(2, 4):
+        cell = cell_at[step + stage * LEAD]
+        for entry in range(cells[cell, HEAD], min(cells[cell, TAIL], cells[cell, HEAD] + 16) if cell else 0):
+            node = pool[entry]
+            if stage == 3:
+                prefetch(cell_of, node)
+                prefetch(indptr, node)
+            elif stage == 2:
+                prefetch(indices, indptr[node])
+                prefetch(indices, indptr[node + 1] - 1)
 
 
 @kernel
@@ -147,10 +186,14 @@ def _code_nodes(
     cells: Indices,
     pool: Indices,
     totals: Counts,
+    waiting: Indices,
     step: int,
+    batch: int,
 ) -> int:
     work = 0
-    while step < len(cell_of) and work < BATCH:
+    while step < len(cell_of) and work < batch:
+        if step + 5 * LEAD < len(cell_of):
+            _fetch_ahead(indptr, indices, cell_of, cell_at, cells, pool, step)
         first = int(np.int64(cell_at[step]))
         node = _draw_node(cell_of, cells, pool, totals, first)
         step += 1
@@ -161,14 +204,16 @@ def _code_nodes(
         totals[B1_BITS] += totals[WIDTHS] - totals[SINGLES]
         totals[B2_BITS] += totals[SINGLES]
 
+        count = 0
         for slot in range(indptr[node], indptr[node + 1]):
-            if cell_of[indices[slot]] >= 0:
-                cells[cell_of[indices[slot]], HITS] += 1
-        for slot in range(indptr[node], indptr[node + 1]):
-            neighbour = indices[slot]
+            waiting[count] = indices[slot]
+            prefetch(cells, max(cell_of[indices[slot]], 0) * COLUMNS)
+            count += cell_of[indices[slot]] >= 0
+        for index in range(count):
+            cells[cell_of[waiting[index]], HITS] += 1
+        for index in range(count):
+            neighbour = waiting[index]
             cell = int(np.int64(cell_of[neighbour]))
-            if cell < 0:
-                continue
             if cells[cell, HITS]:
                 _write_and_split(cell_at, cells, totals, cell)
             front = cells[cell, SPLIT]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import netloupe as nl
-from netloupe.entropy import CONTRACTION_FAMILIES, coarsening_quality, contraction, parse_scales
+from netloupe.entropy import CONTRACTION_FAMILIES, coarsening_quality, contraction, levels, parse_scales
 from netloupe.progress import silent
 from netloupe.structure import generate_family
 from netloupe.structure.eigen import laplacian
@@ -50,18 +50,50 @@ def test_a_level_equals_the_plain_algorithm(model, family, monkeypatch):
     sources, targets, _ = generate_family(model, 70).links()
     matrix = nl.Network.from_links(sources, targets, random.uniform(1, 3, len(sources)), names=70).matrix()
     modes = random.normal(size=(70, 4))
-    supernode = contraction.Candidates.of(matrix, modes, family, silent).contract(30, silent)
+    supernode = contraction.Candidates.of(matrix, modes, family, silent).contract(30, silent).supernode
     groups = {frozenset(np.flatnonzero(supernode == label)) for label in supernode}
     assert {group for group in groups if len(group) > 1} == plain_level(matrix.toarray(), modes, family, 30)
 
 
-def test_sampled_costs_of_large_sets_are_close_to_the_exact_ones():
+def test_thinned_costs_of_a_dense_network_are_close_to_the_exact_ones():
     network = generate_family("random", 200, mean_degree=120)
     modes = nl.coarsen(network, [1]).modes
     keys = contraction.Candidates.of(network.matrix(), modes, "neighbourhoods", silent).keys
     weights = network.matrix().toarray()
     exact = [plain_cost(weights, modes, [node, *np.flatnonzero(weights[node])]) for node in keys & 0xFFFFFFFF]
     assert np.exp((keys >> 32) / 2**20 - 700) == pytest.approx(exact, rel=0.1)
+
+
+@pytest.mark.parametrize("family", CONTRACTION_FAMILIES)
+@pytest.mark.parametrize("model", ["grid", "scale_free", "star", "cliques"])
+def test_a_scale_is_the_same_whichever_others_are_asked_for(model, family):
+    network, scales = generate_family(model, 200), [0.7, 0.4, 0.15, 0.03]
+    alone = [nl.coarsen(network, [scale], family=family).membership[1] for scale in scales]
+    assert np.array_equal(nl.coarsen(network, scales, family=family).membership[1:], alone)
+
+
+def test_small_batches_give_the_same_layers(monkeypatch):
+    network = generate_family("scale_free", 200)
+    expected = nl.coarsen(network)
+    for module in (contraction, levels):
+        monkeypatch.setattr(module, "LINKS_PER_BATCH", 300)
+    for found, layer in zip(nl.coarsen(network).layers, expected.layers, strict=True):
+        assert np.array_equal(found.matrix().toarray(), layer.matrix().toarray())
+
+
+def test_a_forest_takes_the_cheapest_links_that_close_no_cycle():
+    network = generate_family("scale_free", 60)
+    modes = np.random.default_rng(0).normal(size=(60, 3))
+    supernode = contraction.Candidates.of(network.matrix(), modes, "edges", silent).contract_forest(
+        35, silent
+    )[0]
+    graph, weights, forest = network.to_networkx(), network.matrix().toarray(), nx.empty_graph(60)
+    nx.set_edge_attributes(
+        graph, {link: plain_cost(weights, modes, list(link)) for link in graph.edges}, "weight"
+    )
+    forest.add_edges_from(list(nx.minimum_spanning_edges(graph, data=False))[:35])
+    groups = [set(np.flatnonzero(supernode == label)) for label in range(25)]
+    assert groups == list(nx.connected_components(forest))
 
 
 @given(networks(max_nodes=25, weighted=True), st.sampled_from(CONTRACTION_FAMILIES))

@@ -11,14 +11,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from netloupe.arrays import Floats, Indices
-from netloupe.entropy.contraction import Candidates
+from netloupe.arrays import Floats
+from netloupe.entropy.levels import reduced, supernode_means
 from netloupe.errors import InputError
 from netloupe.hierarchy import Hierarchy
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
-from netloupe.structure.eigen import laplacian, laplacian_eigenpairs
+from netloupe.structure.eigen import laplacian_eigenpairs
 
 Family = Literal["neighbourhoods", "edges"]
 
@@ -26,8 +26,6 @@ CONTRACTION_FAMILIES: tuple[Family, ...] = ("neighbourhoods", "edges")
 SCALES = (1.0, 0.8, 0.6, 0.4, 0.2)
 MAX_SCALES = 100
 MAX_EIGENVECTORS = 100
-# A level that removes less than this share of the nodes still to go has stalled, as happens around a hub.
-STALLED = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -46,7 +44,7 @@ class Coarsening(Hierarchy):
     def coarsen_signal(self, signal: ArrayLike, layer: int) -> Floats:
         """Each supernode's mean of a signal on the nodes: a vector, or one column per signal."""
         self.check_layer(layer)
-        return _means(_checked_signal(signal, self.layers[0]), self.membership[layer])
+        return supernode_means(_checked_signal(signal, self.layers[0]), self.membership[layer])
 
     def lift_signal(self, signal: ArrayLike, layer: int) -> Floats:
         """Give each node its supernode's value. The energy xᵀLx is the same before and after."""
@@ -88,17 +86,13 @@ def coarsen(
     adjacency = network.matrix()
     if len(values) and values[0] <= 1e-14 * adjacency.data.max():
         raise InputError("The weights span too many powers of ten for the lowest modes to be found.")
-    modes = vectors / np.sqrt(values)
-    first = Candidates.of(adjacency, modes, family, within(progress, 0.6, 0.7))
+    fewest = int(network.components.max()) + 1
+    # The rounding keeps 0.6 × 5, which is 3.0000000000000004 in floating point, at 3.
+    targets = [max(math.ceil(round(scale * network.node_count, 6)), fewest) for scale in scales[1:]]
     layers, membership = [network], [np.arange(network.node_count, dtype=np.int32)]
-    for done, scale in enumerate(scales[1:]):
-        share = 0.3 / (len(scales) - 1)
-        stage = within(progress, 0.7 + share * done, 0.7 + share * (done + 1))
-        # The rounding keeps 0.6 × 5, which is 3.0000000000000004 in floating point, at 3.
-        target = max(math.ceil(round(scale * network.node_count, 6)), int(network.components.max()) + 1)
-        coarse, supernode = _reduced(adjacency, modes, first, family, target, stage)
-        layers.append(_as_layer(coarse))
-        membership.append(supernode)
+    for level in reduced(adjacency, vectors / np.sqrt(values), family, targets, within(progress, 0.6, 1)):
+        layers.append(_as_layer(level.adjacency))
+        membership.append(level.membership)
     return Coarsening(
         layers=tuple(layers),
         membership=tuple(membership),
@@ -150,50 +144,6 @@ def checked_scales(scales: Iterable[float] | None) -> tuple[float, ...]:
 def eigen_tolerance(network: Network) -> float:
     """Looser on large networks, whose lowest modes crowd so closely that any mix of them serves as well."""
     return 5e-3 if network.node_count <= 50_000 else 3e-2
-
-
-def _reduced(
-    adjacency: sparse.csr_array,
-    modes: Floats,
-    first: Candidates,
-    family: Family,
-    target: int,
-    progress: Progress,
-) -> tuple[sparse.csr_array, Indices]:
-    nodes = adjacency.shape[0]
-    membership, candidates = np.arange(nodes, dtype=np.int32), first
-    while (surplus := adjacency.shape[0] - target) > 0:
-        start = 1 - surplus / (nodes - target)
-        stage = within(progress, start, start)
-        if adjacency.shape[0] < nodes:
-            candidates = Candidates.of(adjacency, _unit_energy(adjacency, modes), family, stage)
-        supernode = candidates.contract(surplus, stage)
-        if len(supernode) - (supernode.max() + 1) < STALLED * surplus:
-            links = Candidates.of(adjacency, candidates.graph.modes, "edges", stage)
-            supernode = links.contract_forest(surplus)
-        adjacency, membership = _contracted(adjacency, supernode), supernode[membership]
-        if adjacency.shape[0] > target:
-            modes = _means(modes, supernode) * np.sqrt(np.bincount(supernode))[:, None]
-    return adjacency, membership
-
-
-def _unit_energy(adjacency: sparse.csr_array, modes: Floats) -> Floats:
-    """B (BᵀLB)^−½: the same subspace, orthonormal under this level's Laplacian."""
-    energy, rotation = np.linalg.eigh(modes.T @ (laplacian(adjacency) @ modes))
-    kept = energy > 1e-10 * energy[-1]
-    unit: Floats = modes @ (rotation[:, kept] / np.sqrt(energy[kept]))
-    return unit
-
-
-def _means(signal: Floats, supernode: Indices) -> Floats:
-    share = 1 / np.bincount(supernode)[supernode]
-    return np.asarray(sparse.csc_array((share, supernode, np.arange(len(supernode) + 1))) @ signal)
-
-
-def _contracted(adjacency: sparse.csr_array, supernode: Indices) -> sparse.csr_array:
-    sources, targets = np.repeat(supernode, np.diff(adjacency.indptr)), supernode[adjacency.indices]
-    across, count = sources != targets, supernode.max() + 1
-    return sparse.csr_array((adjacency.data[across], (sources[across], targets[across])), (count, count))
 
 
 def _as_layer(adjacency: sparse.csr_array) -> Network:

@@ -6,29 +6,31 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from netloupe.arrays import Counts, Floats, Indices, Mask, frozen
+from netloupe.arrays import Counts, Floats, Indices, frozen
 from netloupe.kernels import kernel
+from netloupe.prefetch import prefetch
 from netloupe.progress import Progress
+from netloupe.ranges import equal_ranges
 
-# Costing a set means finding the links inside it, which is cubic on a dense network. A member that would
-# need more look-ups than this makes an evenly spaced sample of them.
-MAX_LOOKUPS = 64
-# With this share of all pairs linked, a full matrix is worth its memory: a look-up needs no search.
-TABLED_SHARE = 0.05
-# Members costed between two reports of progress.
-BATCH = 60_000
+# Costing a set means finding the links inside it, which is cubic on a dense network. So a node keeps at
+# most this many of its links to busier nodes.
+MAX_LINKS = 64
+# Members costed, or links passed, between two reports of progress.
+BATCH, LINKS_PER_BATCH = 100_000, 2_000_000
 MESSAGE = "Coarsening"
 
 
 class Graph(NamedTuple):
-    """A level, as kernels take it. `modes` is nodes × K: the subspace to keep, with unit energy."""
+    """A level, as kernels take it. Each link is in the row of its less busy end only, so hubs cost nothing.
+
+    `modes` is nodes × K: the subspace to keep, with unit energy.
+    """
 
     indptr: Indices
     indices: Indices
     weights: Floats
     strength: Floats
     modes: Floats
-    table: Floats  # The weights as a full matrix if links are dense, and else empty.
 
 
 class Sets(NamedTuple):
@@ -37,6 +39,23 @@ class Sets(NamedTuple):
     start: Counts
     size: Indices
     members: Indices
+
+
+class Space(NamedTuple):
+    """Room for costing a set: `place[node]` is its row in the arrays that follow, and −1 outside the set."""
+
+    place: Indices
+    centred: Floats
+    pull: Floats
+    inner: Floats
+    found: Indices
+
+
+class Choice(NamedTuple):
+    """Each node's supernode. `complete` says that being allowed to remove more nodes would change nothing."""
+
+    supernode: Indices
+    complete: bool
 
 
 @dataclass(frozen=True)
@@ -49,178 +68,265 @@ class Candidates:
 
     @classmethod
     def of(cls, adjacency: sparse.csr_array, modes: Floats, family: str, progress: Progress) -> "Candidates":
-        is_dense = adjacency.nnz > TABLED_SHARE * len(modes) ** 2
-        graph = Graph(
-            frozen(adjacency.indptr, np.int32),
-            frozen(adjacency.indices, np.int32),
-            frozen(adjacency.data, np.float64),
-            frozen(adjacency.sum(axis=1), np.float64),
-            frozen(modes, np.float64),
-            frozen(adjacency.toarray() if is_dense else np.empty((0, 0)), np.float64),
-        )
-        sets = _link_sets(graph) if family == "edges" else _neighbourhood_sets(graph)
-        keys, inside = np.empty(len(sets.size), np.int64), np.zeros(len(modes), np.bool_)
-        done = 0
-        while done < len(keys):
-            progress(done / len(keys), MESSAGE)
-            done = _cost_sets(graph, sets, inside, keys, done)
+        graph = _graph(adjacency, modes, progress)
+        sets = _link_sets(adjacency) if family == "edges" else _neighbourhood_sets(adjacency)
+        keys, space = np.empty(len(sets.size), np.int64), _space(graph, sets)
+        for first, stop in equal_ranges(sets.size, BATCH):
+            progress(first / len(keys), MESSAGE)
+            _cost_sets(graph, sets, space, keys, first, stop)
         return cls(graph, sets, np.sort(keys[sets.size > 1]))
 
-    def contract(self, surplus: int, progress: Progress) -> Indices:
-        """Each node's supernode after removing at most `surplus` nodes, cheapest sets first."""
-        nodes = len(self.graph.strength)
+    def contract(self, surplus: int, progress: Progress) -> Choice:
+        """Remove at most `surplus` nodes, cheapest sets first."""
         sets = Sets(self.sets.start, self.sets.size.copy(), self.sets.members.copy())
-        heap = self.keys.copy()  # A sorted array is a heap.
-        leader, inside = np.full(nodes, -1, np.int32), np.zeros(nodes, np.bool_)
-        waiting, left = len(heap), surplus
-        while waiting and left:
+        leader, space = np.full(len(self.graph.strength), -1, np.int32), _space(self.graph, sets)
+        heap = np.empty(len(self.keys), np.int64)
+        done, waiting, left, complete = 0, 0, surplus, True
+        while left and (waiting or done < len(self.keys)):
             progress(1 - left / surplus, MESSAGE)
-            waiting, left = _take_cheapest(self.graph, sets, inside, heap, waiting, leader, left)
-        leader = np.where(leader < 0, np.arange(nodes), leader)
-        return (np.cumsum(leader == np.arange(nodes), dtype=np.int32) - 1)[leader]
+            done, waiting, left, all_fitted = _take_cheapest(
+                self.graph, sets, space, self.keys, done, heap, waiting, leader, left, BATCH
+            )
+            complete &= all_fitted
+        return Choice(_numbered(np.where(leader < 0, np.arange(len(leader)), leader)), complete and left > 0)
 
-    def contract_forest(self, surplus: int) -> Indices:
+    def contract_forest(self, surplus: int, progress: Progress) -> Choice:
         """The same for `edges`, but links may share nodes, so that a hub can take many leaves at once."""
-        nodes = len(self.graph.strength)
-        ends = self.sets.members.reshape(-1, 2)[self.keys & 0xFFFFFFFF]
-        ranked = sparse.coo_array((np.arange(1.0, len(ends) + 1), tuple(ends.T)), (nodes, nodes))
-        forest = sparse.csgraph.minimum_spanning_tree(ranked)
-        forest.data[np.argsort(forest.data)[surplus:]] = 0
-        forest.eliminate_zeros()
-        return np.asarray(sparse.csgraph.connected_components(forest, directed=False)[1], np.int32)
+        leader = np.arange(len(self.graph.strength), dtype=np.int32)
+        for start in range(0, len(self.keys), LINKS_PER_BATCH):
+            progress(start / len(self.keys), MESSAGE)
+            surplus = _join(self.sets.members, self.keys[start : start + LINKS_PER_BATCH], leader, surplus)
+        while not np.array_equal(further := leader[leader], leader):
+            leader = further
+        return Choice(_numbered(leader), False)
 
 
-def _link_sets(graph: Graph) -> Sets:
-    sources = np.repeat(np.arange(len(graph.strength), dtype=np.int32), np.diff(graph.indptr))
-    once = sources < graph.indices
-    members = np.column_stack([sources[once], graph.indices[once]]).ravel()
+def _numbered(leader: Indices) -> Indices:
+    return (np.cumsum(leader == np.arange(len(leader)), dtype=np.int32) - 1)[leader]
+
+
+def _graph(adjacency: sparse.csr_array, modes: Floats, progress: Progress) -> Graph:
+    nodes, links = len(modes), adjacency.nnz // 2
+    graph = Graph(
+        indptr=np.zeros(nodes + 1, np.int32),
+        indices=np.empty(links + 1, np.int32),
+        weights=np.empty(links + 1),
+        strength=np.zeros(nodes),
+        modes=frozen(modes, np.float64),
+    )
+    rows = frozen(adjacency.indptr, np.int32), frozen(adjacency.indices, np.int32)
+    for first, stop in equal_ranges(np.diff(adjacency.indptr), LINKS_PER_BATCH):
+        progress(0, MESSAGE)
+        _keep_upward_links(*rows, frozen(adjacency.data, np.float64), graph, first, stop)
+    return graph
+
+
+def _space(graph: Graph, sets: Sets) -> Space:
+    largest, (nodes, width) = int(sets.size.max(initial=0)), graph.modes.shape
+    centred, pull = np.empty((2, largest + 1, width))
+    found = np.empty(MAX_LINKS + 1, np.int32)
+    return Space(np.full(nodes, -1, np.int32), centred, pull, np.empty(largest), found)
+
+
+def _link_sets(adjacency: sparse.csr_array) -> Sets:
+    sources = np.repeat(np.arange(adjacency.shape[0], dtype=np.int32), np.diff(adjacency.indptr))
+    once = sources < adjacency.indices
+    members = np.column_stack([sources[once], adjacency.indices[once]]).ravel().astype(np.int32, copy=False)
     return Sets(np.arange(0, len(members), 2), np.full(len(members) // 2, 2, np.int32), members)
 
 
-def _neighbourhood_sets(graph: Graph) -> Sets:
-    node = np.arange(len(graph.strength), dtype=np.int32)
-    start = graph.indptr[:-1].astype(np.int64)
-    return Sets(start + node, np.diff(graph.indptr) + 1, np.insert(graph.indices, start, node))
+def _neighbourhood_sets(adjacency: sparse.csr_array) -> Sets:
+    node, start = np.arange(adjacency.shape[0], dtype=np.int32), adjacency.indptr[:-1].astype(np.int64)
+    members = np.insert(adjacency.indices, start, node).astype(np.int32, copy=False)
+    return Sets(start + node, np.diff(adjacency.indptr).astype(np.int32) + 1, members)
 
 
 @kernel
-def _link_weight(graph: Graph, node: int, other: int) -> float:
-    low, high = graph.indptr[node], graph.indptr[node + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if graph.indices[middle] < other:
-            low = middle + 1
-        else:
-            high = middle
-    linked = low < graph.indptr[node + 1] and graph.indices[low] == other
-    return graph.weights[low] if linked else 0.0
+def _thin(graph: Graph, first: int, stop: int) -> int:
+    """Keep the links at `MAX_LINKS` even steps through the row's weight, so that the total stays."""
+    step = 0.0
+    for slot in range(first, stop):
+        step += graph.weights[slot] / MAX_LINKS
+    passed, taken, kept = 0.0, 0, first
+    for slot in range(first, stop):
+        passed += graph.weights[slot]
+        steps = int(passed / step + 0.5) - taken
+        graph.indices[kept], graph.weights[kept] = graph.indices[slot], steps * step
+        taken, kept = taken + steps, kept + (steps > 0)
+    return kept
 
 
 @kernel
-def _key(graph: Graph, sets: Sets, number: int, inside: Mask, scratch: Floats) -> int:
-    """The local variation ‖Bᵀ L_S B‖_F/(|S| − 1) of set S, packed above its number.
+def _keep_upward_links(
+    indptr: Indices, indices: Indices, weights: Floats, graph: Graph, start: int, stop: int
+) -> None:
+    for node in range(start, stop):
+        degree = indptr[node + 1] - indptr[node]
+        first = kept = np.int64(graph.indptr[node])
+        for slot in range(indptr[node], indptr[node + 1]):
+            other = indices[slot]
+            graph.strength[node] += weights[slot]
+            graph.indices[kept], graph.weights[kept] = other, weights[slot]
+            kept += indptr[other + 1] - indptr[other] + (other > node) > degree
+        graph.indptr[node + 1] = _thin(graph, first, kept) if kept - first > MAX_LINKS else kept
 
-    B is the modes on S less their mean. L_S is the Laplacian of S, with the links that leave S counted twice.
+
+@kernel
+def _fetch(graph: Graph, node: int) -> None:
+    width = graph.modes.shape[1]
+    prefetch(graph.modes, node * width)
+    prefetch(graph.modes, node * width + width - 1)
+    prefetch(graph.strength, node)
+    prefetch(graph.indptr, node)
+
+
+@kernel
+def _variation(graph: Graph, members: Indices, space: Space) -> float:
+    """‖Bᵀ L_S B‖_F for a set S, where B is the modes on S less their mean.
+
+    L_S is the Laplacian of S, with the links that leave S counted twice. `pull` is T B, for the T that has
+    both entries of each link in one row, so that L_S = (T + Tᵀ)/2.
     """
-    modes, first, size = graph.modes, sets.start[number], sets.size[number]
-    width = modes.shape[1]
-    mean, pull = width, width + 1  # Two spare rows of `scratch`, below the matrix.
-    scratch.fill(0.0)
-    for slot in range(first, first + size):
-        inside[sets.members[slot]] = True
-        for mode in range(width):
-            scratch[mean, mode] += modes[sets.members[slot], mode] / size
-
-    for slot in range(first, first + size):
-        node = sets.members[slot]
-        degree = graph.indptr[node + 1] - graph.indptr[node]
-        by_links = degree <= max(size, MAX_LOOKUPS) and degree <= 8 * size
-        choices = degree if by_links else size
-        lookups = min(choices, MAX_LOOKUPS)
-        diagonal = 2 * graph.strength[node]
-        for mode in range(width):
-            scratch[pull, mode] = 0.0
-        for lookup in range(lookups):
-            choice = lookup if lookups == choices else lookup * choices // lookups
-            if by_links:
-                other = graph.indices[graph.indptr[node] + choice]
-                weight = graph.weights[graph.indptr[node] + choice] if inside[other] else 0.0
-            else:
-                other = sets.members[first + choice]
-                weight = graph.table[node, other] if len(graph.table) else _link_weight(graph, node, other)
-            if weight:
-                weight *= choices / lookups
-                diagonal -= weight
-                for mode in range(width):
-                    scratch[pull, mode] -= weight * (modes[other, mode] - scratch[mean, mode])
-        for mode in range(width):
-            scratch[pull, mode] += diagonal * (modes[node, mode] - scratch[mean, mode])
-        for row in range(width):
-            deviation = modes[node, row] - scratch[mean, row]
+    modes, (place, centred, pull, inner, found) = graph.modes, space
+    size, width = len(members), modes.shape[1]
+    for row, node in enumerate(members):
+        place[node], inner[row] = row, 0.0
+        prefetch(graph.indices, graph.indptr[node])
+        prefetch(graph.weights, graph.indptr[node])
+    for mode in range(width):
+        mean = 0.0
+        for node in members:
+            mean += modes[node, mode]
+        mean /= size
+        for row, node in enumerate(members):
+            centred[row, mode], pull[row, mode] = modes[node, mode] - mean, 0.0
+    for row, node in enumerate(members):
+        count = 0
+        for slot in range(graph.indptr[node], graph.indptr[node + 1]):
+            found[count] = slot
+            count += place[graph.indices[slot]] >= 0
+        for index in range(count):
+            other, weight = np.uint32(place[graph.indices[found[index]]]), graph.weights[found[index]]
+            inner[row] += weight
+            inner[other] += weight
             for mode in range(width):
-                scratch[row, mode] += deviation * scratch[pull, mode]
-
-    for slot in range(first, first + size):
-        inside[sets.members[slot]] = False
-    total = 0.0
-    for row in range(width):
+                pull[row, mode] -= 2 * weight * centred[other, mode]
+    for row, node in enumerate(members):
+        place[node], diagonal = -1, 2 * graph.strength[node] - inner[row]
         for mode in range(width):
-            total += scratch[row, mode] ** 2
+            pull[row, mode] += diagonal * centred[row, mode]
+    total = 0.0
+    for one in range(width):
+        for other in range(one + 1):
+            above = below = 0.0
+            for row in range(size):
+                above += centred[row, one] * pull[row, other]
+                below += centred[row, other] * pull[row, one]
+            total += (above + below) ** 2 * (0.25 if one == other else 0.5)
+    return float(np.sqrt(total))
+
+
+@kernel
+def _key(graph: Graph, sets: Sets, number: int, space: Space) -> int:
+    """The set's variation for each node that it would remove, packed above its number."""
+    first, size = sets.start[number], sets.size[number]
+    if size == 2:  # The link between the two cancels out.
+        one, other, cost = sets.members[first], sets.members[first + 1], 0.0
+        for mode in range(graph.modes.shape[1]):
+            cost += (graph.modes[one, mode] - graph.modes[other, mode]) ** 2
+        cost *= (graph.strength[one] + graph.strength[other]) / 2
+    else:
+        cost = _variation(graph, sets.members[first : first + size], space) / max(size - 1, 1)
     # Six digits are kept, so that equal costs go by node order and not by rounding error.
-    level = (np.log(max(np.sqrt(total) / max(size - 1, 1), 1e-300)) + 700) * 2**20
-    return (int(level) << 32) | number
+    return (int((np.log(max(cost, 1e-300)) + 700) * 2**20) << 32) | number
 
 
 @kernel
-def _cost_sets(graph: Graph, sets: Sets, inside: Mask, keys: Counts, number: int) -> int:
-    scratch = np.empty((graph.modes.shape[1] + 2, graph.modes.shape[1]))
-    work = 0
-    while number < len(keys) and work < BATCH:
-        keys[number] = _key(graph, sets, number, inside, scratch)
-        work += sets.size[number]
-        number += 1
-    return number
+def _cost_sets(graph: Graph, sets: Sets, space: Space, keys: Counts, first: int, stop: int) -> None:
+    fetched = sets.start[first]
+    for number in range(first, stop):
+        while fetched < min(sets.start[number] + sets.size[number] + 16, len(sets.members)):
+            _fetch(graph, sets.members[fetched])
+            prefetch(space.place, sets.members[fetched])
+            fetched += 1
+        keys[number] = _key(graph, sets, number, space)
 
 
 @kernel
-def _replace_top(heap: Counts, waiting: int, key: int) -> None:
-    parent = 0
-    while 2 * parent + 1 < waiting:
-        child = 2 * parent + 1
-        if child + 1 < waiting and heap[child + 1] < heap[child]:
-            child += 1
-        if key <= heap[child]:
-            break
-        heap[parent] = heap[child]
-        parent = child
-    heap[parent] = key
+def _settle(heap: Counts, waiting: int, hole: int, key: int) -> None:
+    """Put `key` in the heap, which has a hole at the top or at the end."""
+    while 2 * hole + 1 < waiting:
+        child = 2 * hole + 1
+        prefetch(heap, 8 * child + 7)
+        child += heap[min(child + 1, waiting - 1)] < heap[child]
+        heap[hole], hole = heap[child], child
+    while hole and key < heap[(hole - 1) >> 1]:
+        heap[hole], hole = heap[(hole - 1) >> 1], (hole - 1) >> 1
+    heap[hole] = key
 
 
 @kernel
 def _take_cheapest(
-    graph: Graph, sets: Sets, inside: Mask, heap: Counts, waiting: int, leader: Indices, surplus: int
-) -> tuple[int, int]:
-    """Contract sets off the heap. One that has lost members to others is costed again and put back."""
-    scratch = np.empty((graph.modes.shape[1] + 2, graph.modes.shape[1]))
-    work = 0
-    while waiting and surplus and work < BATCH:
-        number = heap[0] & 0xFFFFFFFF
+    graph: Graph,
+    sets: Sets,
+    space: Space,
+    keys: Counts,
+    done: int,
+    heap: Counts,
+    waiting: int,
+    leader: Indices,
+    surplus: int,
+    batch: int,
+) -> tuple[int, int, int, bool]:
+    """Contract sets from `keys[done:]`. One that has lost members is costed again, and waits on the heap."""
+    work, all_fitted = 0, True
+    while surplus and (waiting or done < len(keys)) and work < batch:
+        if waiting and (done == len(keys) or heap[0] < keys[done]):
+            number, waiting = heap[0] & 0xFFFFFFFF, waiting - 1
+            _settle(heap, waiting, np.int64(0), heap[waiting])
+            upcoming = heap[0] & 0xFFFFFFFF
+        else:
+            number, done = keys[done] & 0xFFFFFFFF, done + 1
+            upcoming = keys[min(done + 2, len(keys) - 1)] & 0xFFFFFFFF
+        prefetch(sets.size, upcoming)
+        prefetch(sets.members, sets.start[upcoming])
         first, size = sets.start[number], sets.size[number]
         work += size
         free, lowest = 0, len(leader)
         for slot in range(first, first + size):
-            node = sets.members[slot]
-            if leader[node] < 0:
-                sets.members[first + free] = node
-                free, lowest = free + 1, min(lowest, node)
+            node = sets.members[first + free] = sets.members[slot]
+            free, lowest = free + (leader[node] < 0), min(lowest, node)
         sets.size[number] = free
         if 1 < free < size:
-            _replace_top(heap, waiting, _key(graph, sets, number, inside, scratch))
-            continue
-        if free == size and size - 1 <= surplus:
+            for slot in range(first, first + free):
+                _fetch(graph, sets.members[slot])
+            _settle(heap, waiting + 1, waiting, _key(graph, sets, number, space))
+            waiting += 1
+        elif free == size and size - 1 > surplus:
+            all_fitted = False
+        elif free == size:
             surplus -= size - 1
             for slot in range(first, first + size):
                 leader[sets.members[slot]] = lowest
-        waiting -= 1
-        _replace_top(heap, waiting, heap[waiting])
-    return waiting, surplus
+    return done, waiting, surplus, all_fitted
+
+
+@kernel
+def _root(leader: Indices, node: int) -> int:
+    while leader[node] != node:
+        leader[node] = leader[leader[node]]
+        node = leader[node]
+    return node
+
+
+@kernel
+def _join(ends: Indices, keys: Counts, leader: Indices, surplus: int) -> int:
+    """Kruskal's algorithm, until `surplus` links are taken. Each tree's root is its lowest node."""
+    for key in keys:
+        if not surplus:
+            break
+        link = key & 0xFFFFFFFF
+        one, other = _root(leader, ends[2 * link]), _root(leader, ends[2 * link + 1])
+        leader[max(one, other)] = min(one, other)
+        surplus -= one != other
+    return surplus

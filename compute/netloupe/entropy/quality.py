@@ -7,10 +7,11 @@ import pandas as pd
 
 from netloupe.arrays import Floats
 from netloupe.entropy.coarsening import Coarsening, eigen_tolerance
+from netloupe.entropy.levels import energies
 from netloupe.errors import Undefined
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
-from netloupe.structure.eigen import laplacian, laplacian_eigenpairs
+from netloupe.structure.eigen import laplacian_eigenpairs
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -44,19 +45,21 @@ def coarsening_quality(coarsening: Coarsening, *, progress: Progress = silent) -
     count = len(coarsening.eigenvalues)
     if not count:
         raise Undefined("A network without links has no spectrum to keep.")
-    matrix = laplacian(coarsening[0].matrix())
+    adjacency = coarsening[0].matrix()
     modes = coarsening.modes / np.sqrt(coarsening.eigenvalues)
     eigenvalues, epsilon = np.full((len(coarsening), count), np.nan), np.zeros(len(coarsening))
     eigenvalues[0] = coarsening.eigenvalues
     for layer in range(1, len(coarsening)):
+        stage = within(progress, (layer - 1) / (len(coarsening) - 1), layer / (len(coarsening) - 1))
         values = laplacian_eigenpairs(
             coarsening[layer],
             count,
             mass=np.bincount(coarsening.membership[layer]).astype(np.float64),
             tolerance=eigen_tolerance(coarsening[0]),
-            progress=within(progress, (layer - 1) / (len(coarsening) - 1), layer / (len(coarsening) - 1)),
+            progress=stage,
         ).values
         eigenvalues[layer, : len(values)] = values
         lost = modes - coarsening.lift_signal(coarsening.coarsen_signal(modes, layer), layer)
-        epsilon[layer] = np.sqrt(max(np.linalg.eigvalsh(lost.T @ (matrix @ lost))[-1], 0))
+        largest = np.linalg.eigvalsh(energies(adjacency, lost, within(stage, 1, 1)))[-1]
+        epsilon[layer] = np.sqrt(max(largest, 0))
     return CoarseningQuality(scales=coarsening.scales, eigenvalues=eigenvalues, epsilon=epsilon)

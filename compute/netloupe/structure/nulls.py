@@ -1,5 +1,7 @@
 """Randomised versions of a network."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from netloupe.arrays import Counts, Indices
@@ -7,11 +9,13 @@ from netloupe.errors import InputError
 from netloupe.kernels import kernel
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.prefetch import prefetch
 from netloupe.progress import Progress, silent
 from netloupe.seeds import random_stream
 
 _TRIES_PER_CALL = 300_000
 _EMPTY = -1
+_TRIES_AHEAD = 8
 
 
 def rewired(
@@ -30,15 +34,18 @@ def rewired(
     require_memory(120 * network.link_count, task="Rewiring", size=network.link_count)
     ends = np.column_stack(network.links()[:2]).ravel()
     table = np.full(1 << (3 * network.link_count).bit_length(), _EMPTY, np.int64)
-    _insert_links(table, ends)
+    for first in range(0, len(ends), 2 * _TRIES_PER_CALL):
+        progress(0, "Rewiring")
+        _insert_links(table, ends[first : first + 2 * _TRIES_PER_CALL])
     random = random_stream(seed, "rewire")
     tries = tries_per_link * network.link_count
     for done in range(0, tries, _TRIES_PER_CALL):
         progress(done / tries, "Rewiring")
         _swap_ends(table, ends, random.integers(len(ends), size=(min(_TRIES_PER_CALL, tries - done), 2)))
-    matrix = Network.from_links(ends[::2], ends[1::2], names=network.node_count).matrix().copy()
-    return network.with_matrix(
-        matrix, directed=False, weighted=False, note="The links are rewired at random."
+    progress(1, "Rewiring")
+    drawn = Network.from_links(ends[::2], ends[1::2], names=network.node_count)
+    return replace(
+        network, indices=drawn.indices, left_out=(*network.left_out, "The links are rewired at random.")
     )
 
 
@@ -46,6 +53,14 @@ def rewired(
 def _swap_ends(table: Counts, ends: Indices, picks: Counts) -> None:
     """`ends` holds each link's two nodes side by side, so that `end ^ 1` is the link's other end."""
     for pick in range(len(picks)):
+        if pick + 2 * _TRIES_AHEAD < len(picks):
+            prefetch(ends, picks[pick + 2 * _TRIES_AHEAD, 0])
+            prefetch(ends, picks[pick + 2 * _TRIES_AHEAD, 1])
+            # The two links that a later try would remove, and the two that it would make.
+            one, other = picks[pick + _TRIES_AHEAD, 0], picks[pick + _TRIES_AHEAD, 1]
+            for staying in (one ^ 1, other ^ 1):
+                for moving in (one, other):
+                    prefetch(table, _home(table, _key(ends[staying], ends[moving])))
         one, other = picks[pick, 0], picks[pick, 1]
         a, b, c, d = ends[one ^ 1], ends[one], ends[other ^ 1], ends[other]
         if a == d or c == b:

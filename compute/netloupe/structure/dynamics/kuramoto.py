@@ -9,10 +9,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from netloupe.arrays import Array, Floats, Indices
-from netloupe.kernels import kernel
+from netloupe.arrays import Floats
 from netloupe.network import Network
+from netloupe.prefetch import aligned_empty
 from netloupe.structure.dynamics.process import Process, step_blocks
+from netloupe.structure.dynamics.sweeps import UNIT, padded, sweep_phases
 
 TIME_STEP = 0.25
 
@@ -27,66 +28,18 @@ def integrate(
     network: Network, couplings: Floats, steps: int, frequencies: Floats, phases: Floats
 ) -> Iterator[Floats]:
     """The coherence after each step, from these natural frequencies and starting phases."""
-    count, lanes = network.node_count, len(couplings)
-    # A node's row holds cos θ at each coupling, then sin θ.
-    state = np.repeat(np.column_stack([np.cos(phases), np.sin(phases)]).astype(np.float32), lanes, axis=1)
+    pulls = padded(couplings * TIME_STEP / 2)
+    count, lanes = network.node_count, len(pulls)
+    state = aligned_empty((count, 2 * lanes), np.int16)
+    state[:, :lanes], state[:, lanes:] = np.rint(UNIT * np.array([np.cos(phases), np.sin(phases)]))[
+        :, :, None
+    ]
     # The frame turns with the locked cluster, so that its field changes least within a step.
     turns = ((frequencies - frequencies.mean()) * TIME_STEP / 2).astype(np.float32)
-    pulls = (couplings * TIME_STEP / 2).astype(np.float32)
     for block in step_blocks(steps, len(network.indices) + 8 * count):
-        totals = np.zeros((block, 2 * lanes))
-        _advance(network.indptr, network.indices, state, turns, pulls, totals)
-        yield np.hypot(totals[:, :lanes], totals[:, lanes:]) / count
-
-
-@kernel
-def _advance(
-    indptr: Indices, indices: Indices, state: Array, turns: Array, pulls: Array, totals: Floats
-) -> None:
-    width = state.shape[1]
-    field = np.empty(width, np.float32)
-    for step in range(len(totals)):
-        for node in range(len(state)):
-            for lane in range(width):
-                field[lane] = 0
-            link, stop = indptr[node], indptr[node + 1]
-            # Four neighbours to a pass: the loop's set-up costs more than its additions.
-            while link + 4 <= stop:
-                a, b, c, d = indices[link], indices[link + 1], indices[link + 2], indices[link + 3]
-                for lane in range(width):
-                    field[lane] += (state[a, lane] + state[b, lane]) + (state[c, lane] + state[d, lane])
-                link += 4
-            for rest in range(link, stop):
-                a = indices[rest]
-                for lane in range(width):
-                    field[lane] += state[a, lane]
-            lanes, turn = len(pulls), turns[node]
-            for lane in range(lanes):
-                # Unsigned, or the check for a negative index keeps the loop from being vectorised.
-                sine = np.uint64(lanes + lane)
-                state[node, lane], state[node, sine] = _moebius(
-                    state[node, lane],
-                    state[node, sine],
-                    turn,
-                    pulls[lane] * field[lane],
-                    pulls[lane] * field[sine],
-                )
-            for lane in range(width):
-                totals[step, lane] += state[node, lane]
-
-
-@kernel
-def _moebius(x: Array, y: Array, turn: Array, pull_x: Array, pull_y: Array) -> tuple[Array, Array]:
-    """z′ = z̄w²/|w|², with w = z + f·(i·turn·z + pull), f = tanh(√q)/√q and q = |pull|² − turn²."""
-    one, third, half = np.float32(1), np.float32(1 / 3), np.float32(0.5)
-    q = pull_x * pull_x + pull_y * pull_y - turn * turn
-    # Agrees with f to first order in q and as q → ∞, and never overshoots the field.
-    f = np.sqrt((one + third * q) / (one + q + third * q * q))
-    w_x, w_y = x + f * (pull_x - turn * y), y + f * (pull_y + turn * x)
-    # The first factor takes rounding errors back to the unit circle.
-    scale = (one + half * (one - x * x - y * y)) / (w_x * w_x + w_y * w_y + np.float32(1e-30))
-    square_x, square_y = (w_x * w_x - w_y * w_y) * scale, (w_x + w_x) * w_y * scale
-    return x * square_x + y * square_y, x * square_y - y * square_x
+        totals = np.zeros((block, 2 * lanes), np.int64)
+        sweep_phases(network.indptr, network.indices, state, turns, pulls, totals)
+        yield np.hypot(totals[:, :lanes], totals[:, lanes:])[:, : len(couplings)] / (UNIT * count)
 
 
 KURAMOTO = Process(

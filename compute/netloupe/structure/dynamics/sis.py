@@ -10,29 +10,31 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from netloupe.arrays import Counts, Floats, Indices, frozen
+from netloupe.arrays import Counts, Floats, Indices
 from netloupe.kernels import kernel
 from netloupe.network import Network
+from netloupe.prefetch import prefetch
 from netloupe.structure.dynamics.process import VISITS_PER_CALL, Process
 
 EVENTS_PER_CALL = VISITS_PER_CALL // 4
+_EVENTS_AHEAD = 32
 
 
 def _run(network: Network, rates: Floats, steps: int, random: np.random.Generator) -> Iterator[Floats]:
     """One step is one unit of time, the mean length of an infection."""
     count = network.node_count
-    sources = frozen(np.repeat(np.arange(count), network.degree), np.int32)
+    ends = np.column_stack(network.links()[:2]).ravel()
     lowest_rate = np.zeros(count)
     order = np.argsort(rates)
     ascending = rates[order]
-    total_rate = count + ascending[-1] * len(sources)
+    total_rate = count + ascending[-1] * len(ends)
     rows: list[Floats] = []
     pending = 0
     for _ in range(steps):
         events = int(random.poisson(total_rate))
         for done in range(0, events, EVENTS_PER_CALL):
             draws = random.random(min(EVENTS_PER_CALL, events - done))
-            _apply_events(sources, network.indices, lowest_rate, ascending[-1], draws)
+            _apply_events(ends, lowest_rate, ascending[-1], draws)
             pending += len(draws)
             if pending >= EVENTS_PER_CALL:
                 yield np.reshape(rows, (-1, len(rates)))
@@ -44,21 +46,32 @@ def _run(network: Network, rates: Floats, steps: int, random: np.random.Generato
 
 
 @kernel
-def _apply_events(
-    sources: Indices, targets: Indices, lowest_rate: Floats, highest: float, draws: Floats
-) -> None:
-    """Each draw falls on a line with length 1 for every node, then `highest` for every link end."""
+def _apply_events(ends: Indices, lowest_rate: Floats, highest: float, draws: Floats) -> None:
+    """Each draw falls on a line with length 1 for every node, then `highest` for every end of a link.
+
+    `ends` holds each link's two nodes side by side, so that `end ^ 1` is the link's other end.
+    """
     count = len(lowest_rate)
-    length = count + highest * len(sources)
-    for draw in draws:
-        place = draw * length
+    length = count + highest * len(ends)
+    for event in range(len(draws)):
+        if event + 2 * _EVENTS_AHEAD < len(draws):
+            prefetch(ends, _end_at(draws[event + 2 * _EVENTS_AHEAD] * length - count, highest, len(ends)))
+            soon = _end_at(draws[event + _EVENTS_AHEAD] * length - count, highest, len(ends))
+            prefetch(lowest_rate, ends[soon])
+            prefetch(lowest_rate, ends[soon ^ 1])
+        place = draws[event] * length
         if place < count:
             lowest_rate[int(place)] = np.inf
         else:
-            link = min(int((place - count) / highest), len(sources) - 1)
-            mark = place - count - link * highest
-            target = targets[link]
-            lowest_rate[target] = min(lowest_rate[target], max(lowest_rate[sources[link]], mark))
+            end = _end_at(place - count, highest, len(ends))
+            mark = place - count - end * highest
+            target = ends[end ^ 1]
+            lowest_rate[target] = min(lowest_rate[target], max(lowest_rate[ends[end]], mark))
+
+
+@kernel
+def _end_at(place: float, spacing: float, ends: int) -> int:
+    return int(min(max(place * (1 / spacing), 0.0), ends - 1.0))
 
 
 @kernel

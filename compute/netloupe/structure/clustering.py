@@ -5,20 +5,31 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from netloupe.arrays import Counts, Floats, Indices
+from netloupe.arrays import Array, Counts, Floats, Indices
 from netloupe.kernels import kernel
+from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
-from netloupe.progress import Progress, silent
+from netloupe.prefetch import prefetch
+from netloupe.progress import Progress, silent, within
+from netloupe.ranges import equal_ranges
 
-_STEPS_PER_CALL = 30_000_000
+_STEPS_PER_CALL = 10_000_000
 _STEPS_PER_WORD = 0.3
+_LINKS_AHEAD = 8
 _MOST_NODES_AS_BITS = 40_000
 
 
 def triangle_counts(graph: NetworkLike, *, progress: Progress = silent) -> Counts:
     """The number of triangles at each node, exactly."""
     network = as_network(graph).undirected
-    indptr, uphill, steps = _orient_by_degree(network.indptr, network.indices)
+    require_memory(
+        24 * network.link_count + 48 * network.node_count, task="Counting triangles", size=network.link_count
+    )
+    indptr, uphill = np.zeros(network.node_count + 1, np.int32), np.empty(network.link_count, np.int32)
+    for start, stop in _pieces(network.degree, within(progress, 0, 0.2)):
+        _orient_by_degree(network.indptr, network.indices, network.degree, start, stop, indptr, uphill)
+    progress = within(progress, 0.2, 1)
+    steps = np.diff(np.concatenate([[0], np.diff(indptr).take(uphill).cumsum()])[indptr])
     words = -(-network.node_count // 64)
     steps_as_bits = words * (_STEPS_PER_WORD * network.link_count + network.node_count)
     if network.node_count <= _MOST_NODES_AS_BITS and steps_as_bits < steps.sum():
@@ -45,47 +56,43 @@ def mean_clustering(graph: NetworkLike, *, progress: Progress = silent) -> float
 
 def _dense_triangles(network: Network, indptr: Indices, uphill: Indices, progress: Progress) -> Counts:
     """Compare 64 neighbours at a time. Coarse layers are dense enough for that to win."""
-    rows = np.zeros((network.node_count, -(-network.node_count // 64)), np.uint64)
+    count = network.node_count
+    require_memory(count**2 / 8, task="Counting triangles", size=count, unit="nodes", power=2)
+    rows = np.zeros((count, -(-count // 64)), np.uint64)
     _set_bits(network.indptr, network.indices, rows)
-    twice = np.zeros(network.node_count, np.int64)
+    twice = np.zeros(count, np.int64)
     for start, stop in _pieces(np.diff(indptr).astype(np.int64) * rows.shape[1], progress):
         _count_by_bits(indptr, uphill, start, stop, rows, twice)
     return twice // 2
 
 
-def _pieces(steps: Counts, progress: Progress) -> Iterator[tuple[int, int]]:
-    """Ranges of nodes that take about equal work."""
-    done = np.cumsum(steps)
-    cuts = np.searchsorted(done, np.arange(_STEPS_PER_CALL, done[-1], _STEPS_PER_CALL)).tolist()
-    for piece, bounds in enumerate(zip([0, *cuts], [*cuts, len(steps)], strict=True)):
-        progress(piece / (len(cuts) + 1), "Counting triangles")
+def _pieces(steps: Array, progress: Progress) -> Iterator[tuple[int, int]]:
+    ranges = equal_ranges(steps, _STEPS_PER_CALL)
+    for piece, bounds in enumerate(ranges):
+        progress(piece / len(ranges), "Counting triangles")
         yield bounds
 
 
 @kernel
-def _orient_by_degree(indptr: Indices, indices: Indices) -> tuple[Indices, Indices, Counts]:
-    """Keep each link at its end of lower degree, so that no row is longer than √(2E), even a hub's.
-
-    Also gives the number of steps that marking takes from each node.
-    """
-    count = len(indptr) - 1
-    starts = np.zeros(count + 1, np.int32)
-    uphill = np.empty(len(indices) // 2, np.int32)
-    filled = 0
-    for node in range(count):
-        degree = indptr[node + 1] - indptr[node]
+def _orient_by_degree(
+    indptr: Indices,
+    indices: Indices,
+    degree: Indices,
+    start: int,
+    stop: int,
+    starts: Indices,
+    uphill: Indices,
+) -> None:
+    """Keep each link at its end of lower degree, so that no row is longer than √(2E), even a hub's."""
+    filled = starts[start]
+    for node in range(start, stop):
         for link in range(indptr[node], indptr[node + 1]):
+            prefetch(degree, indices[min(link + 4 * _LINKS_AHEAD, len(indices) - 1)])
             other = indices[link]
-            other_degree = indptr[other + 1] - indptr[other]
-            if other_degree > degree or (other_degree == degree and other > node):
+            if degree[other] > degree[node] or (degree[other] == degree[node] and other > node):
                 uphill[filled] = other
                 filled += 1
         starts[node + 1] = filled
-    steps = np.zeros(count, np.int64)
-    for node in range(count):
-        for link in range(starts[node], starts[node + 1]):
-            steps[node] += starts[uphill[link] + 1] - starts[uphill[link]]
-    return starts, uphill, steps
 
 
 @kernel
@@ -93,10 +100,13 @@ def _count_by_marking(
     indptr: Indices, uphill: Indices, start: int, stop: int, marked: Indices, triangles: Counts
 ) -> None:
     """Find each triangle once, from its corner of lowest degree."""
+    last = len(uphill) - 1
     for low in range(start, stop):
         for link in range(indptr[low], indptr[low + 1]):
             marked[uphill[link]] = low + 1
         for link in range(indptr[low], indptr[low + 1]):
+            prefetch(indptr, uphill[min(link + 2 * _LINKS_AHEAD, last)])
+            prefetch(uphill, indptr[uphill[min(link + _LINKS_AHEAD, last)]])
             middle = uphill[link]
             found = 0
             for onward in range(indptr[middle], indptr[middle + 1]):

@@ -5,7 +5,9 @@ import numpy as np
 from netloupe.arrays import Counts, Floats, Indices, Mask, frozen
 from netloupe.kernels import kernel
 from netloupe.network import Network
+from netloupe.prefetch import prefetch
 from netloupe.progress import Progress, within
+from netloupe.ranges import equal_ranges
 
 _STEPS_PER_CALL = 2_000_000
 # A level ends when a whole pass gains less modularity than this.
@@ -45,12 +47,10 @@ def _move_nodes(
     while True:
         # Only a node whose neighbour has moved is likely to find a better place.
         nodes = order[unsettled[order]]
-        work = np.cumsum(network.degree[nodes])
-        cuts = np.searchsorted(work, np.arange(_STEPS_PER_CALL, work.max(initial=0), _STEPS_PER_CALL))
         gain = 0.0
-        for piece in np.split(nodes, cuts):
+        for first, stop in equal_ranges(network.degree[nodes], _STEPS_PER_CALL):
             progress(passes / (passes + 4), "Finding communities")
-            gain += _sweep(*links, strength, whole, piece, community, total, unsettled, *scratch)
+            gain += _sweep(*links, strength, whole, nodes[first:stop], community, total, unsettled, *scratch)
         passes += 1
         if 2 * gain / whole < _TOLERANCE:
             if len(nodes) == count:
@@ -75,7 +75,18 @@ def _sweep(
 ) -> float:
     """Move each of `nodes` to its best community. Returns the gain in modularity, times the links' weight."""
     gain = 0.0
-    for node in nodes:
+    last = len(nodes) - 1
+    for turn, node in enumerate(nodes):
+        # The nodes come in random order. Each of these fetches needs the one before it to have arrived.
+        prefetch(indptr, nodes[min(turn + 6, last)])
+        later = nodes[min(turn + 4, last)]
+        prefetch(indices, indptr[later])
+        prefetch(weights, indptr[later])
+        prefetch(strength, later)
+        prefetch(community, later)
+        soon = nodes[min(turn + 2, last)]
+        for link in range(indptr[soon], indptr[soon + 1]):
+            prefetch(community, indices[link])
         unsettled[node] = False
         count = 0
         for link in range(indptr[node], indptr[node + 1]):

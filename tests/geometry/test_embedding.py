@@ -206,7 +206,9 @@ def test_reversals_gain_what_they_claim(level):
 
     before = cost()
     links = level.indptr, level.indices, level.count, level.reach
-    gain = reverse_runs(0, level.size, 8, *links, width, order, centre, float(length))
+    gain = reverse_runs(
+        0, level.size, 8, *links, width, order, centre, np.zeros(level.size, np.int32), float(length)
+    )
     assert gain == pytest.approx(before - cost(), rel=0.01)
     assert gain > 0
     assert sorted(order) == list(range(level.size))

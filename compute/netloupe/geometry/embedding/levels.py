@@ -8,10 +8,12 @@ import numpy as np
 from netloupe.arrays import Array, Floats, Indices
 from netloupe.geometry.embedding.pieces import Tick, in_pieces
 from netloupe.kernels import kernel
+from netloupe.prefetch import aligned_empty, prefetch
 
 _AXES = 16
 _SMOOTHINGS = 12
 _WIDEST_GROUP = 3.0
+_LINKS_AHEAD = 32
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,15 @@ def merged(level: Level, group: Indices, tick: Tick) -> Level:
     members = np.argsort(group, kind="stable").astype(np.int32)
     first_member = np.concatenate([[0], np.cumsum(np.bincount(group))])
     before = level.links_before(members)[first_member]
-    links = level.indptr, level.indices, level.count, np.log(level.reach)
+    tick()
+    links = level.indptr, group.take(level.indices), level.count, np.log(level.reach)
 
     def merge(first: int, stop: int) -> tuple[Array, ...]:
         room = before[stop] - before[first]
         degree, others = np.empty(stop - first, np.int32), np.empty(room, np.int32)
         count, log_reach = np.zeros((2, room), np.float32)
         entry_of = np.full(len(before), -1, np.int32)
-        used = _merge_rows(
-            *links, group, members, first_member, first, entry_of, degree, others, count, log_reach
-        )
+        used = _merge_rows(*links, members, first_member, first, entry_of, degree, others, count, log_reach)
         return degree, others[:used], count[:used], np.exp(log_reach[:used] / count[:used])
 
     degree, indices, count, reach = map(np.concatenate, zip(*in_pieces(merge, before, tick), strict=True))
@@ -83,9 +84,7 @@ def _diffused(level: Level, strength: Array, random: np.random.Generator, tick: 
     This is the algebraic distance of Ron, Safro and Brandt, Multiscale Model. Simul. 9, 407 (2011).
     """
     # Rows are read at random, so each is made to fill exactly one 64-byte line of the cache.
-    memory = np.empty((2 * level.size + 1) * _AXES, np.float32)
-    first = -memory.ctypes.data % 64 // memory.itemsize
-    place, smoother = memory[first : first - _AXES].reshape(2, level.size, _AXES)
+    place, smoother = aligned_empty((2, level.size, _AXES), np.float32)
     random.random(dtype=np.float32, out=place)
     place -= 0.5
     for _ in range(min(_SMOOTHINGS, level.size // 4)):
@@ -94,6 +93,12 @@ def _diffused(level: Level, strength: Array, random: np.random.Generator, tick: 
         )
         place, smoother = smoother, place
     return np.asarray(place)
+
+
+@kernel
+def _soon(indices: Indices, link: int) -> int:
+    """The node that a pass over the links will soon read."""
+    return int(indices[np.uint32(min(link + _LINKS_AHEAD, len(indices) - 1))])
 
 
 @kernel
@@ -108,6 +113,7 @@ def _smooth(
         for axis in range(axes):
             total[axis] = 0
         for link in range(indptr[node], indptr[node + 1]):
+            prefetch(place, _soon(indices, link) * axes)
             other, share = np.uint32(indices[link]), strength[link]
             weight += share
             for axis in range(axes):
@@ -133,6 +139,8 @@ def _choose_favourites(
     for node in range(first, stop):
         best = -1.0
         for link in range(indptr[node], indptr[node + 1]):
+            prefetch(place, _soon(indices, link) * _AXES)
+            prefetch(lightness, _soon(indices, link))
             other = indices[link]
             apart = np.float32(1e-12)
             for axis in range(_AXES):
@@ -182,10 +190,9 @@ def _fill_groups(
 @kernel
 def _merge_rows(
     indptr: Indices,
-    indices: Indices,
+    ends: Indices,
     count: Array,
     log_reach: Array,
-    group: Indices,
     members: Indices,
     first_member: Array,
     first: int,
@@ -195,14 +202,22 @@ def _merge_rows(
     total_count: Array,
     total_log_reach: Array,
 ) -> int:
-    """Add up the members' rows for the groups from `first` on. Returns the number of entries."""
+    """Add up the members' rows for the groups from `first` on. Returns the number of entries.
+
+    `ends` has the group at the other end of each link.
+    """
     used = 0
     for row in range(len(degree)):
         start = used
         for member in range(first_member[first + row], first_member[first + row + 1]):
             node = members[member]
+            prefetch(indptr, members[min(member + 8, len(members) - 1)])
+            soon = indptr[members[min(member + 4, len(members) - 1)]]
+            prefetch(ends, soon)
+            prefetch(count, soon)
+            prefetch(log_reach, soon)
             for link in range(indptr[node], indptr[node + 1]):
-                other = group[indices[link]]
+                other = ends[link]
                 if other == first + row:
                     continue
                 if entry_of[other] < start:

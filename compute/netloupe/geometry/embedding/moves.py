@@ -13,9 +13,13 @@ from netloupe.arrays import Array, Floats, Indices
 from netloupe.geometry.embedding.levels import Level
 from netloupe.geometry.embedding.pieces import Tick, in_pieces
 from netloupe.kernels import kernel
+from netloupe.prefetch import prefetch
 
 _CANDIDATES = 16
 _LOCAL_CANDIDATES = 5
+_LINKS_AHEAD = 24
+# A node is read once for each place in a run; at most this many times as often, if reversals carry it along.
+_MOST_READINGS = 3
 
 
 class Crowding(NamedTuple):
@@ -130,6 +134,7 @@ def _jump(
             cost[number] = noise[(bits >> np.uint64(10)) & np.uint64(1023)]
         links = np.float32(0)
         for link in range(first, first + degree):
+            prefetch(site, indices[min(link + _LINKS_AHEAD, len(indices) - 1)])
             there, weight, soft = np.float32(site[indices[link]]), count[link], softness[link]
             links += weight
             for number in range(len(cost)):
@@ -164,11 +169,14 @@ def reverse_runs(
     width: Floats,
     order: Indices,
     centre: Floats,
+    readings: Indices,
     length: float,
 ) -> float:
     """From each place in `order`, reverse the run ahead that gains most. Returns the total gain.
 
     A reversal moves nothing outside the run, so its gain is exact. Centres may leave [0, length).
+    `readings` counts how often each node's links were read. Runs stop short of a node that has had its
+    share, or a hub would ride round the whole circle and have all its links read at every step.
     """
     size = len(order)
     # Entry r is about the run of the next r + 1 nodes.
@@ -176,6 +184,15 @@ def reverse_runs(
     total = 0.0
     around = np.float32(length)
     for start in range(first, stop):
+        prefetch(indptr, order[(start + longest + 2) % size])
+        soon = indptr[order[(start + longest + 1) % size]]
+        prefetch(indices, soon)
+        prefetch(count, soon)
+        prefetch(softness, soon)
+        next_node = order[(start + longest) % size]
+        prefetch(width, next_node)
+        for link in range(indptr[next_node], min(indptr[next_node + 1], indptr[next_node] + _LINKS_AHEAD)):
+            prefetch(centre, indices[link])
         edge = centre[order[start]] - width[order[start]] / 2
         reached = 0.0
         for run in range(longest):
@@ -183,14 +200,20 @@ def reverse_runs(
             extent[run], gain[run] = reached, 0
         for member in range(longest):
             node = order[(start + member) % size]
+            readings[node] += 1
+            if readings[node] > _MOST_READINGS * longest:
+                gain[member:] = 0
+                break
             here = np.float32(extent[member] - width[node] / 2)
+            # Shorter runs don't reach this member. They are skipped in whole vectors.
+            shortest = np.uint32(member // 8 * 8)
             for link in range(indptr[node], indptr[node + 1]):
                 ahead = centre[indices[link]] - edge
-                there = np.float32(ahead - length * np.floor(ahead / length))
+                there = np.float32(ahead - length * np.floor(ahead * (1 / length)))
                 weight, soft = count[link], softness[link]
                 distance = min(abs(there - here), around - abs(there - here))
                 before = _log2(distance * distance + soft)
-                for run in range(longest):
+                for run in range(shortest, np.uint32(longest)):
                     distance = abs(there - (extent[run] - here))
                     distance = min(distance, around - distance)
                     change = weight * (before - _log2(distance * distance + soft))

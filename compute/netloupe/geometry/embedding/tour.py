@@ -8,6 +8,7 @@ from netloupe.arrays import Array, Floats, Indices
 from netloupe.geometry.embedding.levels import Level, close_groups, merged
 from netloupe.geometry.embedding.moves import LINKS_ONLY, Proposals, jump_all, reverse_runs
 from netloupe.geometry.embedding.pieces import Tick, in_pieces
+from netloupe.ranges import equal_ranges
 
 _COARSEST = 12
 _RESTARTS = 8
@@ -17,6 +18,7 @@ _SMALL = 300
 _SHORT_RUN, _LONG_RUN = 8, 16
 # Reversing runs of n costs n² per link, so levels with few of the links can afford very long ones.
 _SPARSE, _ARC_EFFORT = 8, 16
+_STEPS_PER_CALL = 200_000_000
 # As fine a lattice as float32 can count.
 _SITES = 1 << 23
 # A jump ignores the room that the group needs where it lands, so it must gain this much per link.
@@ -114,22 +116,39 @@ class _Tour:
         return np.asarray(ahead - self._length * np.rint(ahead / self._length))
 
     def reverse(self, passes: int, longest: int) -> None:
-        level = self.level
-        longest = min(level.size - 1, longest)
-        links = level.indptr, level.indices, level.count, self._softness
+        longest = min(self.level.size - 1, longest)
+        reverse_all = self._reverse_in_pieces if longest <= _LONG_RUN else self._reverse_in_turn
+        for _ in range(passes):
+            gain = reverse_all(longest)
+            # Turning the circle puts the cuts between pieces somewhere else next time.
+            self.arranged(np.roll(self._order, self.level.size // 7))
+            if not gain:
+                break
 
+    def _reverse_in_pieces(self, longest: int) -> float:
         def improve(first: int, stop: int) -> float:
             # A piece keeps its runs to itself, and sees the other pieces as they were.
-            stop -= 0 if stop - first == level.size else longest - 1
-            centre = self.centre.copy()
-            return reverse_runs(first, stop, longest, *links, level.width, self._order, centre, self._length)
+            stop -= 0 if stop - first == self.level.size else longest - 1
+            return self._reverser(longest, self.centre.copy())(first, stop)
 
-        for _ in range(passes):
-            gains = in_pieces(improve, level.links_before(self._order), self._tick)
-            # Turning the circle puts the cuts between pieces somewhere else next time.
-            self.arranged(np.roll(self._order, level.size // 7))
-            if not any(gains):
-                break
+        return sum(in_pieces(improve, self.level.links_before(self._order), self._tick))
+
+    def _reverse_in_turn(self, longest: int) -> float:
+        """For runs so long that few would fit in a piece, and that one pass would take seconds."""
+        reverse, gain = self._reverser(longest, self.centre), 0.0
+        links = np.diff(self.level.indptr)[self._order]
+        # A start reads the links of the whole run ahead of it.
+        read = np.convolve(np.concatenate([links, links[: longest - 1]]), np.ones(longest), "valid")
+        for first, stop in equal_ranges(read * longest, _STEPS_PER_CALL):
+            self._tick()
+            gain += reverse(first, stop)
+        return gain
+
+    def _reverser(self, longest: int, centre: Floats) -> Callable[[int, int], float]:
+        level, readings = self.level, np.zeros(self.level.size, np.int32)
+        links = level.indptr, level.indices, level.count, self._softness
+        state = level.width, self._order, centre, readings, self._length
+        return lambda first, stop: reverse_runs(first, stop, longest, *links, *state)
 
     def jump(self, random: np.random.Generator, *, inertia: float, blur: float = 0) -> None:
         """Move each group to where its links are shortest, then space the groups out again."""

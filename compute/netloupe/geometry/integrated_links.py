@@ -8,7 +8,7 @@ import pandas as pd
 from netloupe.arrays import Floats
 from netloupe.errors import Undefined
 from netloupe.geometry.link_laws import Congruency, congruency
-from netloupe.geometry.model import Embedding
+from netloupe.geometry.model import Embedding, angle_between
 from netloupe.geometry.pair_histogram import log_chi, log_reach
 from netloupe.geometry.renormalization import Shell, angular_rank
 from netloupe.progress import Progress, silent
@@ -42,7 +42,7 @@ def link_lengths(layers: Shell, *, progress: Progress = silent) -> LinkLengths:
     """Δθ of the links whose ends lie in different supernodes, by layer, for as long as any do."""
     theta = layers.embeddings[0].theta
     sources, targets, _ = layers[0].links()
-    lengths = np.pi - np.abs(np.pi - np.abs(theta[sources] - theta[targets]))
+    lengths = angle_between(theta[sources], theta[targets])
     rows = []
     for layer, supernode in enumerate(layers.membership):
         progress(layer / len(layers), "Measuring links")

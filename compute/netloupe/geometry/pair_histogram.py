@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from netloupe.arrays import Counts, Floats, Indices
-from netloupe.geometry.model import Embedding
+from netloupe.geometry.model import Embedding, angle_between
 from netloupe.kernels import kernel
 from netloupe.progress import Progress, silent
 
@@ -20,7 +20,7 @@ SHORTEST_ARC = 1e-3
 EXACT_UP_TO = 2_000
 _EXACT_BELOW_CHI = 2.0
 _STRIDE_GROWTH = 0.3
-_STEPS_PER_CALL = 3_000_000
+_STEPS_PER_CALL = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class PairHistogram:
 def log_chi(embedding: Embedding, first: Indices, second: Indices) -> Floats:
     """ln χ of the given pairs, with the same floor on the arc as the histogram has."""
     reach = log_reach(embedding)
-    angle = np.pi - np.abs(np.pi - np.abs(embedding.theta[first] - embedding.theta[second]))
+    angle = angle_between(embedding.theta[first], embedding.theta[second])
     arc = np.maximum(embedding.circle_radius * angle, SHORTEST_ARC)
     return np.asarray(np.log(arc) - reach[first] - reach[second])
 
@@ -69,6 +69,7 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
             node = _count_band(
                 arc, reach, circle, start, stop, ahead, exact_arc, most_exact, growth, node, totals
             )
+    progress(1, "Counting pairs by distance")
     return PairHistogram(totals[0], totals[1])
 
 

@@ -134,9 +134,8 @@ def greedy_routing(
     sources, targets = random_pairs(stack[0], pairs, seed)
     sent = _affordable_pairs(stack, sources, targets, within(progress, 0.1, 0.1))
     sources, targets = sources[:sent], targets[:sent]
-    shortest = _shortest(stack[0], sources, targets, within(progress, 0.1, 0.3))
     hops = np.empty((len(stack), sent), np.int32)
-    by_target = np.argsort(targets, kind="stable")
+    by_target = np.argsort(stack.table().row[targets], kind="stable")
     done, size = 0, 1
     while done < sent:
         batch, began = by_target[done : done + size], time.perf_counter()
@@ -148,7 +147,12 @@ def greedy_routing(
         done += len(batch)
         # A route's cost varies a thousandfold between networks. The result doesn't depend on the batches.
         size = math.ceil(size * min(4, SECONDS_PER_BATCH / (time.perf_counter() - began)))
-        progress(0.3 + 0.7 * done / sent, f"Routed {done:,} of {sent:,} pairs")
+        progress(0.1 + 0.7 * done / sent, f"Routed {done:,} of {sent:,} pairs")
+    # Only a pair that some route joins needs its shortest path.
+    joined = np.flatnonzero((hops != FAILED).any(axis=0))
+    found = _shortest(stack.table(), sources[joined], targets[joined], within(progress, 0.8, 1))
+    shortest = np.ones(sent if len(found) == len(joined) else joined[len(found)], np.int32)
+    shortest[joined[: len(found)]] = found
     return _summarised(stack, hops, shortest, pairs, seed)
 
 
@@ -169,7 +173,7 @@ def greedy_routes(
         source=start,
         target=end,
         paths=_paths(stack, *ends),
-        shortest=int(_shortest(network, *ends, progress)[0]),
+        shortest=int(_shortest(stack.table(), *ends, progress)[0]),
     )
 
 
@@ -200,15 +204,16 @@ def _as_layers(layers: RoutingLayers | Embedding, progress: Progress) -> Routing
 
 
 def _route(table: RoutingTable, sources: Indices, targets: Indices, depth: int) -> tuple[Indices, Indices]:
-    hops, path = np.empty(len(sources), np.int32), np.empty(len(table.rows) + 2, np.int32)
+    hops, path = np.empty(len(sources), np.int32), np.empty(len(table.row) + 2, np.int32)
     route_lengths(table, sources, targets, depth, hops, path)
     return hops, path
 
 
 def _paths(stack: RoutingLayers, source: Indices, target: Indices) -> tuple[Indices, ...]:
     """One pair's route with each number of layers."""
-    paths = (_route(stack.table(), source, target, depth)[1] for depth in range(len(stack)))
-    return tuple(path[: np.argmax(path == -1)].copy() for path in paths)
+    table = stack.table()
+    paths = (_route(table, source, target, depth)[1] for depth in range(len(stack)))
+    return tuple(table.node[path[: np.argmax(path == -1)]] for path in paths)
 
 
 def _affordable_pairs(stack: RoutingLayers, sources: Indices, targets: Indices, progress: Progress) -> int:
@@ -220,17 +225,18 @@ def _affordable_pairs(stack: RoutingLayers, sources: Indices, targets: Indices, 
     return min(len(sources), max(FEWEST_PAIRS, int(len(sources) * HOPS_PER_PAIR / np.mean(hops))))
 
 
-def _shortest(network: Network, sources: Indices, targets: Indices, progress: Progress) -> Indices:
+def _shortest(table: RoutingTable, sources: Indices, targets: Indices, progress: Progress) -> Indices:
     """Shortest path lengths of the first pairs, as many as the budget allows."""
-    lengths = np.empty(len(sources), np.int32)
+    sources, targets, lengths = table.row[sources], table.row[targets], np.empty(len(sources), np.int32)
     done = 0
     for call in range(SEARCH_CALLS):
         if done == len(sources):
             break
         progress(max(call / SEARCH_CALLS, done / len(sources)), "Finding shortest paths")
         done += shortest_lengths(
-            network.indptr,
-            network.indices,
+            len(table.row),
+            table.indptr,
+            table.neighbours,
             sources[done:],
             targets[done:],
             lengths[done:],

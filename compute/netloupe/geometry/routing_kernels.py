@@ -6,6 +6,7 @@ import numpy as np
 
 from netloupe.arrays import Counts, Floats, Indices
 from netloupe.kernels import kernel
+from netloupe.prefetch import prefetch
 
 # Within a layer, rows are sorted by band of disc radius and then by angle: by band × BAND_SPACING + θ.
 BAND_WIDTH = 2.0
@@ -17,10 +18,11 @@ FAILED = -1
 
 
 class RoutingTable(NamedTuple):
-    """One row for each node of each layer.
+    """One row for each node of each layer. Layer 0's come first, and the kernels know its nodes by them.
 
-    `points` holds cos θ, sin θ, sinh r, e^r and e^−r. `node` is a row's number within its layer,
-    `rows[node, layer]` the row of an original node's supernode, and `children` a supernode's two rows below.
+    `points` holds cos θ, sin θ, sinh r, e^r and e^−r. `node` is a row's number within its layer, and `row`
+    the reverse for layer 0. `above[row, layer]` is the row of a node's supernode, and `children` has a
+    supernode's two rows below.
     """
 
     indptr: Counts
@@ -28,7 +30,8 @@ class RoutingTable(NamedTuple):
     points: Floats
     key: Floats
     node: Indices
-    rows: Indices
+    row: Indices
+    above: Indices
     children: Indices
 
 
@@ -41,63 +44,81 @@ def route_lengths(
     The next hop depends on the node and the target alone. So when pairs come grouped by target, a route is
     followed only until it joins an earlier one.
     """
-    seen_for = np.zeros(len(table.rows), np.int32)
-    hops_left = np.empty(len(table.rows), np.int32)
+    indptr, neighbours, points, key, number, row, above, children = table
+    seen_for = np.zeros(len(row), np.int32)
+    hops_left = np.empty(len(row), np.int32)
+    aims = np.empty(depth + 1, np.int32)
     for pair in range(len(sources)):
-        node, target, length = sources[pair], targets[pair], 0
+        node, target, length = row[sources[pair]], row[targets[pair]], 0
         seen_for[target], hops_left[target] = target + 1, 0
         while seen_for[node] != target + 1:
             # Failed until shown otherwise, which is what a route that meets itself finds.
             seen_for[node], hops_left[node] = target + 1, FAILED
             path[length] = node
             length += 1
-            node = _next_hop(table, node, target, depth)
+            if _linked(indptr, neighbours, target, node):
+                node = target
+                continue
+            top = depth
+            while above[node, top] == above[target, top]:
+                top -= 1
+            # A supernode that the last hop didn't leave keeps its aim.
+            changed = top
+            while length > 1 and above[node, changed] == above[path[length - 2], changed]:
+                changed -= 1
+            for layer in range(changed + 1):
+                prefetch(neighbours, indptr[above[node, layer]])
+            for layer in range(changed, -1, -1):
+                here, goal = above[node, layer], above[target, layer]
+                if layer < top:
+                    parent = above[node, layer + 1]
+                    sibling = children[parent, 1] if children[parent, 0] == here else children[parent, 0]
+                    first, second = children[aims[layer + 1], 0], children[aims[layer + 1], 1]
+                    aims[layer] = _aim_inside(
+                        first, second, here, sibling, goal, indptr, neighbours, points, number
+                    )
+                elif top and _linked(indptr, neighbours, goal, here):
+                    aims[layer] = goal
+                else:
+                    aims[layer] = _closest_neighbour(
+                        indptr[here], indptr[here + 1], neighbours, points, key, number, goal
+                    )
+            node = aims[0]
         path[length], path[length + 1] = node, -1
         if hops_left[node] != FAILED:
             for step in range(length):
                 hops_left[path[step]] = hops_left[node] + length - step
-        hops[pair] = hops_left[sources[pair]]
+        hops[pair] = hops_left[row[sources[pair]]]
 
 
 @kernel
-def _next_hop(table: RoutingTable, node: int, target: int, depth: int) -> int:
-    indptr, neighbours, points, key, number, rows, children = table
-    if _linked(indptr, neighbours, rows[node, 0], rows[target, 0]):
-        return target
-    top = depth
-    while rows[node, top] == rows[target, top]:
-        top -= 1
-    here, goal = rows[node, top], rows[target, top]
-    if top and _linked(indptr, neighbours, here, goal):
-        aim = goal
-    else:
-        aim = _closest_neighbour(indptr[here], indptr[here + 1], neighbours, points, key, number, goal)
-    for layer in range(top - 1, -1, -1):
-        here, goal = rows[node, layer], rows[target, layer]
-        first, second = children[aim, 0], children[aim, 1]
-        parent = rows[node, layer + 1]
-        sibling = children[parent, 1] if children[parent, 0] == here else children[parent, 0]
-        if sibling == here and first == second:
-            aim = first
-            continue
-        reaches_first = _linked(indptr, neighbours, here, first)
-        reaches_second = second != first and _linked(indptr, neighbours, here, second)
-        if reaches_first and reaches_second:
-            gap = _cosh_distance(points, first, goal) - _cosh_distance(points, second, goal)
-            first_wins = gap < 0 or (gap == 0 and number[first] < number[second])
-            aim = goal if goal in (first, second) else first if first_wins else second
-        elif reaches_first or reaches_second:
-            aim = first if reaches_first else second
-        else:
-            # The link to the aim is the sibling's, which makes it the gateway.
-            aim = sibling
-    return number[aim]  # type: ignore[no-any-return]
+def _aim_inside(
+    first: int,
+    second: int,
+    here: int,
+    sibling: int,
+    goal: int,
+    indptr: Counts,
+    neighbours: Indices,
+    points: Floats,
+    number: Indices,
+) -> int:
+    """Where to aim from `here`, when the layer above aims at the supernode of `first` and `second`."""
+    if sibling == here and first == second:
+        return first
+    reaches_first = _linked(indptr, neighbours, here, first)
+    reaches_second = second != first and _linked(indptr, neighbours, here, second)
+    if reaches_first and reaches_second:
+        gap = _cosh_distance(points, first, goal) - _cosh_distance(points, second, goal)
+        first_wins = gap < 0 or (gap == 0 and number[first] < number[second])
+        return goal if goal in (first, second) else first if first_wins else second
+    # If it reaches neither, the link to the aim is the sibling's, which makes that the gateway.
+    return first if reaches_first else second if reaches_second else sibling
 
 
 @kernel
 def _linked(indptr: Counts, neighbours: Indices, first: int, second: int) -> bool:
-    if indptr[first + 1] - indptr[first] > indptr[second + 1] - indptr[second]:
-        first, second = second, first
+    """It searches the first's row, so that should be the one already in the processor's cache."""
     low, high = indptr[first], indptr[first + 1]
     while high - low > 1:
         middle = (low + high) >> 1
@@ -126,6 +147,9 @@ def _closest_neighbour(
     """The row in `neighbours[start:stop]` closest to the goal; of equals, the first in its layer."""
     best, least = neighbours[start], np.inf
     if stop - start <= FEW_NEIGHBOURS:
+        for link in range(start, stop):
+            prefetch(points, neighbours[link] * points.shape[1])
+            prefetch(points, (neighbours[link] + 1) * points.shape[1] - 1)
         for link in range(start, stop):
             row = neighbours[link]
             distance = _cosh_distance(points, row, goal)
@@ -165,13 +189,18 @@ def _first_from(low: int, high: int, neighbours: Indices, key: Floats, value: fl
 
 @kernel
 def shortest_lengths(
-    indptr: Indices, indices: Indices, sources: Indices, targets: Indices, lengths: Indices, visits: int
+    count: int,
+    indptr: Counts,
+    indices: Indices,
+    sources: Indices,
+    targets: Indices,
+    lengths: Indices,
+    visits: int,
 ) -> int:
     """Fill `lengths` for connected, distinct pairs until `visits` links are read; return how many are done.
 
     Each search grows from both ends, always on the side with fewer links to read.
     """
-    count = len(indptr) - 1
     reached_by = np.zeros(count, np.int32)
     queue = np.empty((2, count), np.int32)
     head, tail, cost = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)

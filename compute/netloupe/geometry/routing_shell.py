@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,11 @@ from netloupe.geometry.renormalization import angular_rank, merge_blocks
 from netloupe.geometry.routing_kernels import BAND_SPACING, BAND_WIDTH, RoutingTable
 from netloupe.hierarchy import Hierarchy
 from netloupe.memory import require_memory
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
+from netloupe.structure.layerwise import layer_stages
 
 DEEPEST = 64
+_PREPARING = "Preparing the routes"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -87,14 +90,14 @@ class _Numbering(NamedTuple):
     """One layer's nodes in the table: their order, each one's row, and the keys that they are sorted by."""
 
     order: Counts
-    row: Counts
+    row: Indices
     key: Floats
 
 
 def _numbering(embedding: Embedding, first_row: int) -> _Numbering:
     key = embedding.disc_radius // BAND_WIDTH * BAND_SPACING + embedding.theta
     order = np.argsort(key, kind="stable")
-    row = np.empty_like(order)
+    row = np.empty(len(order), np.int32)
     row[order] = first_row + np.arange(len(order))
     return _Numbering(order, row, key[order])
 
@@ -102,28 +105,37 @@ def _numbering(embedding: Embedding, first_row: int) -> _Numbering:
 def _routing_table(layers: RoutingLayers, progress: Progress) -> RoutingTable:
     starts = np.cumsum([0, *(layer.node_count for layer in layers.layers)])
     numberings, degrees, neighbours, points = [], [], [], []
-    for embedding, start in zip(layers.embeddings, starts, strict=False):
-        progress(start / starts[-1], "Preparing the routes")
-        numberings.append(numbering := _numbering(embedding, start))
+    for layer, stage in layer_stages(layers, within(progress, 0, 0.9)):
+        stage(0, _PREPARING)
+        embedding = layers.embeddings[layer]
+        numberings.append(numbering := _numbering(embedding, starts[layer]))
+        stage(0.2, _PREPARING)
         ordered = embedding.network.subnetwork(numbering.order)
+        stage(0.8, _PREPARING)
         degrees.append(ordered.degree)
-        neighbours.append(ordered.indices + np.int32(start))
+        neighbours.append(ordered.indices + np.int32(starts[layer]))
         radius, theta = embedding.disc_radius[numbering.order], embedding.theta[numbering.order]
         points.append(
             np.column_stack([np.cos(theta), np.sin(theta), np.sinh(radius), np.exp(radius), np.exp(-radius)])
         )
-    rows = np.column_stack([n.row[members] for n, members in zip(numberings, layers.membership, strict=True)])
-    progress(1, "Preparing the routes")
-    # A supernode of one node has it as both its children.
-    children = np.column_stack([np.full(starts[-1], starts[-1]), np.zeros(starts[-1], int)])
-    np.minimum.at(children[:, 0], rows[:, 1:].ravel(), rows[:, :-1].ravel())
-    np.maximum.at(children[:, 1], rows[:, 1:].ravel(), rows[:, :-1].ravel())
+    above = [
+        n.row[members[numberings[0].order]] for n, members in zip(numberings, layers.membership, strict=True)
+    ]
+    children = np.zeros((starts[-1], 2), np.int32)
+    for lower, upper in pairwise(above):
+        progress(0.9, _PREPARING)
+        # Either child will do for the first. A supernode of one node has it as both.
+        children[upper, 0] = children[upper, 1] = lower
+        other = lower != children[upper, 0]
+        children[upper[other], 1] = lower[other]
+    progress(1, _PREPARING)
     return RoutingTable(
         indptr=frozen(np.cumsum(np.concatenate([[0], *degrees])), np.int64),
         neighbours=frozen(np.concatenate(neighbours), np.int32),
         points=frozen(np.concatenate(points), np.float64),
         key=frozen(np.concatenate([numbering.key for numbering in numberings]), np.float64),
         node=frozen(np.concatenate([numbering.order for numbering in numberings]), np.int32),
-        rows=frozen(rows, np.int32),
+        row=frozen(numberings[0].row, np.int32),
+        above=frozen(np.column_stack(above), np.int32),
         children=frozen(children, np.int32),
     )

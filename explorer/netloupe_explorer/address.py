@@ -27,6 +27,7 @@ def query_string(state: State) -> str:
     values |= {f"{key}.{name}": value for key, own in state.options.items() for name, value in own.items()}
     source = {"sample": state.sample} if state.sample and not state.study.coordinates else {"upload": 1}
     view = {name: getattr(state, name) for name in ("layer", *TEXTS)}
+    view |= {"theme": "dark"} if state.look.dark else {}
     return urlencode(source | view | {name: _written(value) for name, value in values.items()}, safe=":")
 
 

@@ -20,7 +20,7 @@ class Opening:
         self._key: str | None = None
         self._kept: tuple[object, ...] = ()
         self._loading, self._keeping = state.task(), state.task()
-        state.param.watch(self._changed, ["study", "sample", "tab", "layer", "colour_by", "options"])
+        state.param.watch(self._changed, ["study", "sample", "tab", "layer", "colour_by", "options", "look"])
 
     def begin(self) -> None:
         if "upload" not in self._query:

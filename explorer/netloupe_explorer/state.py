@@ -29,7 +29,7 @@ class State(param.Parameterized):
     colour_by: str = param.String("degree", doc="A key from `plots.colouring.choices`.")
     pinned: tuple[str, Study] | None = param.Parameter(doc="A second network's title and study.")
     tab: str = param.String("Zoom")
-    presenting: bool = param.Boolean(False)
+    loaded: bool = param.Boolean(True, doc="False until the browser has drawn the page.")
     look: Look = param.Parameter(Look())
     options: Mapping[str, Mapping[str, Any]] = param.Dict({}, doc="Each view's own choices, by its key.")
     cancel = param.Event(doc="Stops all of this visitor's work.")

@@ -162,12 +162,7 @@ class App:
 
     def choose(self, label, option):
         """Pick from a drop-down list."""
-        box = self.page.get_by_role("combobox", name=label).filter(visible=True).first
-        if box.evaluate("(box) => box.tagName") == "SELECT":
-            box.select_option(label=option)
-            return
-        box.click()
-        self.page.get_by_role("menuitem", name=option, exact=True).click()
+        self.page.get_by_role("combobox", name=label).filter(visible=True).first.select_option(label=option)
 
     def sample(self, slug):
         self.page.get_by_role("combobox", name="Network").first.select_option(slug)

@@ -1,5 +1,5 @@
 // A card's title, sentence, legend, guide, downloads and progress.
-export function render({model, el}) {
+parts.Caption = function ({model, el}) {
   const send = (action, more) => model.send_msg({action, ...more})
   const title = element("h3")
   const guide = element("p", {className: "popup"})

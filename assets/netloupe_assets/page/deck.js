@@ -83,7 +83,7 @@ function layerControl(model, doc) {
     element("span", {className: "track"}, slider), element("span", {className: "readout"}, readout))
 }
 
-function errands(model) {
+function errands(model, doc) {
   const toast = element("div", {className: "toast", role: "alert", hidden: true, onclick: () => (toast.hidden = true)})
   let hiding = null
   const say = (text) => {
@@ -100,6 +100,7 @@ function errands(model) {
     if (message.copy) navigator.clipboard?.writeText(message.copy).then(() => say("Copied."), () => {})
     if ("say" in message) say(message.say)
   })
+  doc.on_event("connection_lost", () => say("The server is gone. The slider still works; reload once it is back."))
   follow(model, ["query"], () => {
     if (model.query) history.replaceState(null, "", `?${model.query}`)
   })
@@ -110,7 +111,7 @@ function errands(model) {
   return toast
 }
 
-export function render({model, view}) {
+parts.Deck = function ({model, view}) {
   const bar = element("div", {className: "top"}, tabBar(model), layerControl(model, view.model.document))
-  return element("div", {className: "deck"}, bar, errands(model))
+  return element("div", {className: "deck"}, bar, errands(model, view.model.document))
 }

@@ -1,5 +1,5 @@
 // A place to drop or choose files.
-export function render({model}) {
+parts.FileDrop = function ({model}) {
   // Bokeh can't send a message from a class that joined the page late until some parameter has changed.
   model.rendered = true
   const [waiting, showProgress] = progressLine(() => upload.cancel())

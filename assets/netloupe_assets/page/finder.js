@@ -1,5 +1,5 @@
 // Finding a node by name, and listing the members of what is selected.
-export function render({model}) {
+parts.Finder = function ({model}) {
   const send = (action, more) => model.send_msg({action, ...more})
   const box = element("input", {type: "search", placeholder: "Find a node", ariaLabel: "Find a node"})
   const matches = element("div", {className: "matches", role: "listbox"})

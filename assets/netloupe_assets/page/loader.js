@@ -23,7 +23,7 @@ function generatorDialog(generate) {
   return box
 }
 
-export function render({model}) {
+parts.SourcePanel = function ({model}) {
   const send = (action, more) => model.send_msg({action, ...more})
   const override = (option, value) => send("override", {option, value})
   const button = (text, onclick, more) => element("button", {onclick, ...more}, text)

@@ -1,17 +1,4 @@
 // The receipt of what was read, with a control for each reading.
-function dialog(title, ...children) {
-  const close = element("button", {ariaLabel: "Close", onclick: () => box.close()}, "✕")
-  const box = element("dialog", {ariaLabel: title}, element("header", {}, element("h2", {}, title), close), ...children)
-  box.onclick = (event) => {
-    const {left, right, top, bottom} = box.getBoundingClientRect()
-    const outside = event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom
-    if (event.target === box && outside) box.close()
-  }
-  // The page's arrow keys and space bar belong to the dialog while it is open.
-  box.onkeydown = (event) => event.stopPropagation()
-  return box
-}
-
 function questionBox(question, answer) {
   const choices = question.choices.map(([value, text]) =>
     element("button", {className: "outlined", onclick: () => answer(question.option, value)}, text))

@@ -1,5 +1,5 @@
 // Choosing how a table's columns become a network.
-export function render({model}) {
+parts.TableLoader = function ({model}) {
   // Bokeh's next message would carry this newly added component whole, and fail on its class definition.
   // Any change of a parameter makes it count as known.
   model.rendered = true
@@ -25,7 +25,12 @@ export function render({model}) {
     example.hidden = Boolean(model.table)
     choosing.replaceChildren(...(model.table ? [formOf(model.table, send)] : []))
   })
-  return element("div", {className: "loader"}, zone, example, asking, choosing, waiting, problem)
+  const box = dialog("A network from a table", element("div", {className: "loader table"}, zone, example, asking, choosing, waiting, problem))
+  box.onclose = () => (model.open = false)
+  const show = () => (model.open ? box.showModal() : box.close())
+  model.on("open", show)
+  model.on("after_render", show)
+  return element("div", {className: "control"}, box)
 }
 
 function formOf({summary, columns}, send) {

@@ -1,5 +1,5 @@
 // The strip that walks through the tour.
-export function render({model}) {
+parts.Tour = function ({model}) {
   const heading = element("strong")
   const text = element("span")
   const back = element("button", {onclick: () => (model.step -= 1)}, "Back")

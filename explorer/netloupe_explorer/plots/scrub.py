@@ -46,13 +46,14 @@ class Scene:
     def chart(
         self,
         *,
+        only: int | None = None,
         selection: Sequence[int] = (),
         detail: tuple[int, Extent] | None = None,
         progress: Progress = silent,
     ) -> Chart:
-        """`detail` is a layer and the window in which it is drawn afresh, with its smaller nodes."""
+        """Every layer, or `only` one. `detail` is a layer and the window in which it is drawn afresh."""
         marks: list[Mark] = [disc.outline()]
-        for layer in range(len(self.shell)):
+        for layer in range(len(self.shell)) if only is None else [min(only, len(self.shell) - 1)]:
 
             def drawing(*_: object, layer: int = layer) -> None:
                 progress(layer / len(self.shell), f"Drawing layer {layer}")
@@ -70,7 +71,7 @@ class Scene:
             x=disc.FRAME,
             y=disc.FRAME,
             marks=marks,
-            table=self._table,
+            table=self._table if only is None else pd.DataFrame(),
             keys=self.colouring.keys,
             scales=self.colouring.scales,
             equal_aspect=True,

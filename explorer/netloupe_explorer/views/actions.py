@@ -1,21 +1,23 @@
-"""The header: the tour, presentation mode, and taking results away."""
+"""The header: the tour, presentation mode, the theme, and taking results away."""
 
 import re
-from html import escape
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import panel as pn
-import panel_material_ui as pmui
+import param
 
 from netloupe import io
 from netloupe.network import Network
 from netloupe.progress import Progress
 from netloupe_explorer.script import python_script
 from netloupe_explorer.state import State
+from netloupe_explorer.views.component import Component
 from netloupe_explorer.views.deck import Deck
 from netloupe_explorer.views.tour import Tour
 
-BUTTON = {"variant": "text", "sx": {"color": "#fff"}, "margin": (0, 4), "align": "center"}
+PRESENTATION_SCALE = 1.3
 LAYER_FORMATS = {"This layer as GraphML": "graphml", "This layer as GEXF": "gexf", "This layer as CSV": "zip"}
 
 
@@ -26,38 +28,30 @@ def layer_bytes(network: Network, suffix: str, progress: Progress) -> bytes:
     return io.network_bytes(network, suffix, progress=progress)
 
 
-class Actions(pn.viewable.Viewer):
+class Actions(Component):
+    title = param.String()
+    dark = param.Boolean()
+    presenting = param.Boolean(False)
+    exports = param.List()
+
     def __init__(self, state: State, deck: Deck, tour: Tour) -> None:
-        super().__init__()
-        self._state, self._deck, self._tour = state, deck, tour
-        self._exports = {
+        exports: dict[str, Callable[[], None]] = {
             "Save project": self._save_project,
             "Handout (HTML)": self._handout,
             "Copy as Python": self._copy_python,
+            **{label: partial(self._save_layer, suffix) for label, suffix in LAYER_FORMATS.items()},
         }
-        self._title = pn.pane.HTML(align="center", sizing_mode="stretch_width", styles={"font-size": "15px"})
-        self._code = pn.pane.HTML(sizing_mode="stretch_width")
-        self._dialog = pmui.Dialog(
-            self._code, title="Python for this view", close_on_click=True, show_close_button=True
-        )
-        self._dialog.param.update(width_option="md", width=0, sizing_mode="fixed", height=0)
+        super().__init__(exports=list(exports), dark=state.look.dark, sizing_mode="stretch_width")
+        self._state, self._deck, self._tour, self._exports = state, deck, tour, exports
         state.param.watch(self._show_title, ["title", "pinned"])
+        self.param.watch(self._restyle, ["dark", "presenting"])
 
-    def __panel__(self) -> pn.viewable.Viewable:
-        state = self._state
-        tour = pmui.Button(label="Tour", on_click=lambda _: setattr(self._tour, "step", 0), **BUTTON)
-        present = pmui.Button(
-            label="Present", on_click=lambda _: setattr(state, "presenting", not state.presenting), **BUTTON
-        )
-        state.param.watch(
-            lambda event: setattr(present, "label", "Stop presenting" if event.new else "Present"),
-            "presenting",
-        )
-        items = [{"label": label} for label in [*self._exports, *LAYER_FORMATS]]
-        export = pmui.MenuButton(label="Export", items=items, on_click=self._export, **BUTTON)
-        return pn.Row(
-            self._title, tour, present, export, self._dialog, styles={"flex": "1", "width": "100%"}, margin=0
-        )
+    def _handle_msg(self, message: Any) -> None:
+        match message:
+            case {"action": "tour"}:
+                self._tour.step = 0
+            case {"action": "export", "item": str(item)} if item in self._exports and self._state.study:
+                self._exports[item]()
 
     @property
     def _stem(self) -> str:
@@ -65,17 +59,11 @@ class Actions(pn.viewable.Viewer):
 
     def _show_title(self, *_: object) -> None:
         state = self._state
-        text = state.title + (f" · pinned: {state.pinned[0]}" if state.pinned else "")
-        style = "white-space: nowrap; overflow: hidden; text-overflow: ellipsis; max-width: 50vw; color: #fff"
-        self._title.param.update(object=f'<div style="{style}">{escape(text)}</div>', disable_math=True)
+        self.title = state.title + (f" · pinned: {state.pinned[0]}" if state.pinned else "")
 
-    def _export(self, item: Any) -> None:
-        if not self._state.study:
-            return
-        if item["label"] in LAYER_FORMATS:
-            self._save_layer(LAYER_FORMATS[item["label"]])
-        else:
-            self._exports[item["label"]]()
+    def _restyle(self, *_: object) -> None:
+        scale = PRESENTATION_SCALE if self.presenting else 1
+        self._state.look = replace(self._state.look, dark=self.dark, scale=scale)
 
     def _save_project(self) -> None:
         study, title, view = self._state.study, self._state.title, self._state.view()
@@ -109,8 +97,5 @@ class Actions(pn.viewable.Viewer):
     def _copy_python(self) -> None:
         view = self._deck.open_view
         code = python_script(self._state, view.script() if view else [], f"{self._stem}.netloupe")
-        self._code.param.update(
-            object=f'<pre style="white-space: pre-wrap">{escape(code)}</pre>', disable_math=True
-        )
-        self._dialog.open = True
+        self._send_msg({"code": code})
         self._deck.copy(code)

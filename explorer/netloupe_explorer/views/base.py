@@ -10,7 +10,7 @@ import param
 from netloupe_explorer.state import State
 from netloupe_explorer.views.card import Card
 
-WATCHED = ["study", "layer", "selection", "colour_by", "pinned", "tab", "look"]
+WATCHED = ["study", "layer", "selection", "colour_by", "pinned", "tab", "look", "loaded"]
 # Bokeh lets a layout shrink to the window, which makes the rows of a long tab overlap.
 _FULL_HEIGHT = {"max-height": "none", "flex-shrink": "0"}
 

@@ -17,7 +17,7 @@ from netloupe_explorer.plots.chart import Chart, Extent, Table
 from netloupe_explorer.plots.html import legend_html, table_html
 from netloupe_explorer.plots.live import LivePlot
 from netloupe_explorer.state import State
-from netloupe_explorer.views.component import Component, script
+from netloupe_explorer.views.component import Component
 
 Content = Chart | Table | str
 
@@ -33,13 +33,11 @@ class Caption(Component):
     note = param.String()
     formats = param.List()
     status = param.Selector(default="waiting", objects=["waiting", "ready", "failed", "cancelled"])
-    message = param.String()
+    message = param.String("Starting")
     fraction = param.Number()
     pickable = param.Boolean()
     variant = param.Selector(objects=["plot", "line"])
     seen = param.Boolean(doc="Turns true when the card first scrolls into view.")
-
-    _esm = script("caption.js")
 
 
 class Card(pn.viewable.Viewer):
@@ -116,18 +114,20 @@ class Card(pn.viewable.Viewer):
         *depends_on: object,
         preview: Callable[[Any], Content | None] | None = None,
         then: Callable[[], None] | None = None,
+        final: bool = True,
     ) -> None:
         """Show `work(progress)`, unless `depends_on` equals what it was the last time.
 
         `work`, and `preview` of each partial result, run on another thread: they must not touch widgets
-        or the state. `then` runs on the page's thread once the result is on show.
+        or the state. `then` runs on the page's thread once the result is on show. Unless the result is
+        `final`, the card goes on waiting.
         """
         if depends_on == self._request:
             return
         self._request = depends_on
 
         def done(content: Content) -> None:
-            self._draw(content, status="ready")
+            self._draw(content, status="ready" if final else "waiting")
             if then:
                 then()
 
@@ -196,7 +196,7 @@ class Card(pn.viewable.Viewer):
             texts |= {"title": content.title, "sentence": content.sentence, "legend": legend}
             formats = ["svg", "pdf", "png", "csv"]
         self._plot_chart(content if isinstance(content, Chart) else None)
-        self._caption.param.update(status=status, formats=formats, **texts)
+        self._caption.param.update(status=status, formats=formats if status == "ready" else [], **texts)
 
     def _plot_chart(self, chart: Chart | None) -> None:
         state = self._state

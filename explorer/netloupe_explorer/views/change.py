@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe import io, markov
@@ -20,6 +19,7 @@ from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Content
 from netloupe_explorer.views.compare_shelf import Section
+from netloupe_explorer.views.controls import Control
 from netloupe_explorer.views.loader_drop import FileDrop
 
 Read = Callable[[Progress], markov.Snapshots]
@@ -55,17 +55,17 @@ class ChangeView(Section):
         self._found: list[Series | io.Ambiguous] = []
         self.rates = self.card("Rate of change", guides.RATE, height=440, on_pick=self._pick)
         self.nodes = self.card("Nodes that changed most", guides.CHANGED, height=440)
-        self._answer = pmui.Select(label="Read it as", size="small", width=240, visible=False)
+        self._answer = Control("select", "Read it as", width=240, visible=False)
         self._answer.param.watch(self._take_answer, "value")
         self._timed = [
-            pmui.TextInput.from_param(self.param.time, size="small", width=130, placeholder="automatic"),
-            pmui.TextInput.from_param(self.param.window, size="small", width=130, placeholder="10, or 1 day"),
+            Control.of(self.param.time, width=130, placeholder="automatic"),
+            Control.of(self.param.window, width=130, placeholder="10, or 1 day"),
         ]
         row = controls(
             FileDrop("Drop snapshots, or an edge list with times", self.take_files, multiple=True, width=280),
-            pmui.Select.from_param(self.param.source, size="small", width=190),
+            Control.of(self.param.source, width=190),
             *self._timed,
-            *(pmui.Switch.from_param(self.param[name], size="small") for name in ("direction", "weights")),
+            *(Control.of(self.param[name]) for name in ("direction", "weights")),
             self._answer,
         )
         return stack(row, grid(self.rates, self.nodes, columns="2fr 1fr"))

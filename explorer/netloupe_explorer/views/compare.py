@@ -3,11 +3,11 @@
 import importlib
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe_explorer.views.base import View, stack
 from netloupe_explorer.views.compare_shelf import Section, Shelf
+from netloupe_explorer.views.controls import Control
 
 # Each section's title, with its module in this package and its class.
 SECTIONS = {
@@ -26,7 +26,7 @@ class CompareView(View):
         self.shelf = Shelf(self.state)
         self.sections: dict[str, Section] = {}
         self._pages = {title: stack() for title in SECTIONS}
-        choice = pmui.RadioButtonGroup.from_param(self.param.section, label="", size="small", margin=4)
+        choice = Control.of(self.param.section, "segments", align="start", margin=(9, 8, 2, 0))
         top = pn.Row(choice, self.shelf, sizing_mode="stretch_width", margin=0)
         return stack(top, *self._pages.values())
 

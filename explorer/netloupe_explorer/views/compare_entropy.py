@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe import io
@@ -23,6 +22,7 @@ from netloupe_explorer.plots import corpus_fits
 from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Card, Content
 from netloupe_explorer.views.compare_shelf import Section
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.entropy import CoarseningOptions
 
 GUIDES = {
@@ -79,8 +79,8 @@ class CorpusView(Section, CoarseningOptions):
         def card(title: str, **options: Any) -> Card:
             return self.card(title, GUIDES[title], **{"height": 330, "lazy": True} | options)
 
-        def select(name: str, width: int) -> pmui.Select:
-            return pmui.Select.from_param(self.param[name], size="small", width=width)
+        def select(name: str, width: int) -> Control:
+            return Control.of(self.param[name], width=width)
 
         self.by_domain = card("Trajectories by domain", lazy=False)
         self.by_size = card("Trajectories by size", lazy=False)
@@ -91,14 +91,15 @@ class CorpusView(Section, CoarseningOptions):
         self.predictions = card("Predicted against actual", on_pick=self._open)
         self.residuals = card("Residuals by domain", on_pick=self._open)
         self.coefficients = card("Nested regressions", height=320, span=3)
-        save = pmui.Button(label="Save results", variant="outlined", size="small", on_click=self._save)
-        settings = pmui.Details(
-            controls(*self.option_widgets()), title="Coarsening", collapsed=True, margin=4, width=400
-        )
+        save = Button("Save results", self._save)
+        settings = controls(*self.option_widgets())
+        settings.visible = False
+        unfold = Button("Coarsening…", lambda: setattr(settings, "visible", not settings.visible))
         return stack(
-            controls(select("measure", 180), select("size", 180), save, settings),
+            controls(select("measure", 180), select("size", 180), save, unfold),
+            settings,
             grid(self.by_domain, self.by_size, self.networks),
-            controls(pmui.IntInput.from_param(self.param.clusters, size="small", width=110)),
+            controls(Control.of(self.param.clusters, width=110)),
             grid(self.scatter, self.composition),
             controls(select("predictor", 180), select("model", 160)),
             grid(self.scores, self.predictions, self.residuals, self.coefficients, columns=3),
@@ -183,7 +184,7 @@ class CorpusView(Section, CoarseningOptions):
         for corpus in self._measured.values():
             self._open([row - len(corpus.failures) for row in rows])
 
-    def _save(self, _: object) -> None:
+    def _save(self) -> None:
         try:
             measured = self._corpus()[1]
         except InputError as error:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.corpus.collection import Collection, collect, family_members, sample_members
@@ -16,6 +15,7 @@ from netloupe.progress import Progress
 from netloupe.structure.families import FAMILIES, MIN_NODES
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import View, controls, stack
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.loader_drop import FileDrop
 
 EXAMPLE_SAMPLES = ("karate", "les-miserables", "us-economy", "c-elegans")
@@ -36,27 +36,20 @@ class Shelf(pn.viewable.Viewer):
         self._state, self._opening = state, state.task()
 
     def __panel__(self) -> pn.viewable.Viewable:
-        def button(label: str, action: Callable[[], None]) -> pmui.Button:
-            return pmui.Button(
-                label=label, variant="outlined", size="small", margin=4, on_click=lambda _: action()
-            )
-
         labels = {family.label: name for name, family in FAMILIES.items()}
-        families = pmui.MultiChoice(label="Families", options=labels, value=list(FIGURE_FAMILIES), width=560)
-        nodes = pmui.IntInput(
-            label="Nodes", value=1000, start=MIN_NODES, end=MOST_NODES, size="small", width=110
-        )
-        copies = pmui.IntInput(label="Of each", value=5, start=1, end=MOST_COPIES, size="small", width=90)
-        generate = button("Generate", lambda: self.add_families(families.value, nodes.value, copies.value))
+        families = Control("toggles", "Families", options=labels, value=list(FIGURE_FAMILIES))
+        nodes = Control("integer", "Nodes", value=1000, limits=[MIN_NODES, MOST_NODES], width=100)
+        copies = Control("integer", "Of each", value=5, limits=[1, MOST_COPIES], width=80)
+        generate = Button("Generate", lambda: self.add_families(families.value, nodes.value, copies.value))
         models = controls(families, nodes, copies, generate)
         models.visible = False
         drop = FileDrop("Drop networks, a zip, domains or results", self.add_files, multiple=True, width=330)
         row = controls(
             drop,
-            button("Add samples", lambda: self._add(lambda _: collect(sample_members()))),
-            button("Add models…", lambda: setattr(models, "visible", not models.visible)),
-            button("Add the open network", self.add_open_network),
-            button("Clear", lambda: self.param.update(collection=Collection(), is_example=False)),
+            Button("Add samples", lambda: self._add(lambda _: collect(sample_members()))),
+            Button("Add models…", lambda: setattr(models, "visible", not models.visible)),
+            Button("Add the open network", self.add_open_network),
+            Button("Clear", lambda: self.param.update(collection=Collection(), is_example=False)),
         )
         return stack(row, models)
 

@@ -1,15 +1,13 @@
-"""The base of the few parts of the page that are written in JavaScript."""
-
-from typing import ClassVar
+"""The base of the parts of the page that are written in JavaScript."""
 
 from panel.custom import JSComponent
 
-from netloupe_assets import page_file
-
 
 class Component(JSComponent):
-    _stylesheets: ClassVar[list[str]] = [page_file("page.css")]
+    """Drawn by the function of its class's name among `parts`, in the page's scripts.
 
+    The scripts and the stylesheet come once, with the page. As a component's own, Panel would send and
+    compile them again for every instance.
+    """
 
-def script(*names: str) -> str:
-    return "".join(map(page_file, ("dom.js", *names)))
+    _esm = "export const render = (context) => drawPart(context)"

@@ -10,7 +10,7 @@ from panel.custom import Children
 from netloupe.progress import Progress
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import View, stack
-from netloupe_explorer.views.component import Component, script
+from netloupe_explorer.views.component import Component
 
 TABS = ("Zoom", "Fit", "Flow", "Replicas", "Entropy", "Markov", "Compare")
 
@@ -28,8 +28,6 @@ class Pages(Component):
 
     pages = Children()
 
-    _esm = script("pages.js")
-
 
 class Deck(Component):
     tabs = param.List(list(TABS))
@@ -38,8 +36,6 @@ class Deck(Component):
     sizes = param.List(doc="Each layer's nodes and links; empty until they are known.")
     query = param.String(doc="The address's query string.")
     scale = param.Number(1)
-
-    _esm = script("scrub.js", "deck.js")
 
     def __init__(self, state: State, on_token: Callable[[str], None]) -> None:
         super().__init__(sizing_mode="stretch_width")

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.corpus.collection import Collection
@@ -20,6 +19,7 @@ from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Content
 from netloupe_explorer.views.compare_shelf import Section
+from netloupe_explorer.views.controls import Button, Control
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,8 @@ class DistancesView(Section):
         self.matrix = self.card("Distances", guides.DISTANCES, height=470, on_click=self._click_matrix)
         self.nearest = self.card("Nearest references", guides.REFERENCES, height=340, on_pick=self._pick)
         self.spectra = self.card("Two networks' spectra", guides.PAIR, height=340)
-        switches = (
-            pmui.Switch.from_param(self.param[name], size="small") for name in ("direction", "weights")
-        )
-        button = pmui.Button(
-            label="Open the meta-network", size="small", variant="outlined", on_click=self.open
-        )
+        switches = (Control.of(self.param[name]) for name in ("direction", "weights"))
+        button = Button("Open the meta-network", self.open)
         return stack(controls(button, *switches), grid(self.map, self.matrix, self.nearest, self.spectra))
 
     def refresh(self) -> None:
@@ -78,7 +74,7 @@ class DistancesView(Section):
         self.nearest.load(lambda progress: charts.references_table(request.meta(progress)), request)
         self.spectra.load(spectra, request, pair)
 
-    def open(self, *_: object) -> None:
+    def open(self) -> None:
         """Show the meta-network in the other tabs, like any network."""
 
         def show(meta: MetaNetwork) -> None:

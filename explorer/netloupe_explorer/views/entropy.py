@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.entropy.coarsening import MAX_EIGENVECTORS, parse_scales
@@ -19,6 +18,7 @@ from netloupe_explorer.plots.colouring import colouring
 from netloupe_explorer.plots.entropy_network import network_chart
 from netloupe_explorer.plots.naming import member_positions
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.controls import Control
 
 GUIDES = {
     "Entropy trajectory": (
@@ -67,10 +67,10 @@ class CoarseningOptions(param.Parameterized):
 
     def option_widgets(self) -> list[pn.viewable.Viewable]:
         return [
-            pmui.TextInput.from_param(self.param.scales, size="small", width=170),
-            pmui.Select.from_param(self.param.family, size="small", width=160),
-            pmui.IntInput.from_param(self.param.eigenvectors, size="small", width=120),
-            pmui.Select.from_param(self.param.order, size="small", width=150),
+            Control.of(self.param.scales, width=170),
+            Control.of(self.param.family, width=160),
+            Control.of(self.param.eigenvectors, width=120),
+            Control.of(self.param.order, width=150),
         ]
 
     def coarsening_options(self) -> dict[str, Any]:
@@ -86,7 +86,7 @@ class EntropyView(View, CoarseningOptions):
     def layout(self) -> pn.viewable.Viewable:
         self._picking = self.state.task()
         self._scales: tuple[float, ...] = (1.0,)
-        self._slider = pmui.DiscreteSlider(label="Scale", options={"100%": 1.0}, width=330, size="small")
+        self._slider = Control("slider", "Scale", options={"100%": 1.0}, value=1.0, width=330)
         self._slider.param.watch(lambda event: setattr(self, "kept", event.new), "value")
 
         def card(title: str, **options: Any) -> Any:

@@ -19,7 +19,7 @@ from netloupe_explorer.plots.naming import (
     supernode_labels,
 )
 from netloupe_explorer.state import State
-from netloupe_explorer.views.component import Component, script
+from netloupe_explorer.views.component import Component
 
 MOST_MATCHES = 6
 MOST_LISTED = 5000
@@ -63,8 +63,6 @@ class Finder(Component):
     matches = param.List(None)
     heading = param.String()
     members = param.String()
-
-    _esm = script("finder.js")
 
     def __init__(self, state: State) -> None:
         super().__init__(sizing_mode="stretch_width", margin=(6, 10))

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 
 from netloupe import io
 from netloupe.errors import InputError
@@ -18,6 +17,7 @@ from netloupe_explorer.plots.chart import Chart, Table
 from netloupe_explorer.plots.curves import TITLES
 from netloupe_explorer.plots.naming import node_labels
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.loader_drop import FileDrop
 
 _HEIGHT = "max(50cqh - 65px * var(--scale, 1), 262px * var(--scale, 1))"
@@ -67,15 +67,14 @@ class FitView(View):
         return stack(self._controls(), grid(self._trust, columns=1), grid(*cards, columns=3))
 
     def _controls(self) -> pn.Row:
-        small: dict[str, Any] = {"size": "small", "margin": (6, 4, 2, 4), "align": "center"}
         efforts = {"Standard": "standard", "Thorough": "thorough"}
         directions = {"Either direction": "either", "Mutual only": "mutual"}
         self._widgets = {
-            "beta": pmui.TextInput(label="Fixed β", placeholder="inferred", width=96, **small),
-            "effort": pmui.Select(label="Effort", options=efforts, width=120, **small),
-            "links": pmui.Select(label="Links", options=directions, width=156, **small),
-            "disparity": pmui.TextInput(label="Disparity α", placeholder="off", width=116, **small),
-            "refine": pmui.Checkbox(label="Refine", **small),
+            "beta": Control("text", "Fixed β", placeholder="inferred", width=96),
+            "effort": Control("select", "Effort", options=efforts, width=120),
+            "links": Control("select", "Links", options=directions, width=150),
+            "disparity": Control("text", "Disparity α", placeholder="off", width=100),
+            "refine": Control("switch", "Refine"),
         }
         for name, widget in self._widgets.items():
             widget.param.watch(partial(self._on_change, name), "value")
@@ -84,14 +83,8 @@ class FitView(View):
         self._drop = FileDrop(
             "Bring coordinates", self._on_file, width=190, align="center", margin=(6, 4, 2, 4)
         )
-        self._discard = pmui.Button(label="Discard", variant="text", on_click=self._on_discard, **small)
-        download = pmui.MenuButton(
-            label="Download",
-            items=[{"label": label} for label in _DOWNLOADS],
-            on_click=self._on_download,
-            variant="outlined",
-            **small,
-        )
+        self._discard = Button("Discard", self._on_discard, outlined=False)
+        download = Button("Download", self._on_download, _DOWNLOADS)
         *settings, refine = self._widgets.values()
         return controls(*settings, self._drop, refine, self._discard, download)
 
@@ -147,11 +140,11 @@ class FitView(View):
             self.state.notify,
         )
 
-    def _on_discard(self, _: object) -> None:
+    def _on_discard(self) -> None:
         self.state.configure(coordinates=None, refine=False)
 
-    def _on_download(self, item: Any) -> None:
-        study, (name, encode) = self.state.study, _DOWNLOADS[item["label"]]
+    def _on_download(self, item: str) -> None:
+        study, (name, encode) = self.state.study, _DOWNLOADS[item]
         self.state.download(name, lambda progress: encode(study.embedding(progress=progress)))
 
 

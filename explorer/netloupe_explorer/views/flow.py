@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.geometry.generator import generate_s1
@@ -18,6 +17,7 @@ from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.flow_phases import BETA_RANGE, GAMMA_RANGE, MAP_TITLES, map_chart, phase_chart
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.card import Card
+from netloupe_explorer.views.controls import Control
 
 GENERATED_NODES = 2_000
 _HEIGHT = 322
@@ -132,8 +132,8 @@ class FlowView(View):
             for title in ("Map of ν", "Spectral map")
         )
         choices = controls(
-            pmui.Select.from_param(self.param.mapped, size="small", width=270),
-            pmui.Select.from_param(self.param.shown, size="small", width=190),
+            Control.of(self.param.mapped, width=270),
+            Control.of(self.param.shown, width=190),
         )
         return stack(
             grid(*self.by_layer, columns=3), grid(stack(), choices), grid(self.nu_map, self.spectral_map)

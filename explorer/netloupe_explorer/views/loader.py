@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe import geometry, io
@@ -20,7 +19,6 @@ from netloupe.study import Study
 from netloupe_explorer.start import Start
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import stack
-from netloupe_explorer.views.component import script
 from netloupe_explorer.views.loader_drop import Receiver
 from netloupe_explorer.views.receipt import in_page_words, overridden, readings, receipt_view
 
@@ -60,8 +58,6 @@ class SourcePanel(Receiver):
     receipt = param.Dict(None)
     readings = param.List()
 
-    _esm = script("upload.js", "receipt.js", "loader.js")
-
     def __init__(self, state: State, open_table: Callable[[], None], served: Receipt | None) -> None:
         samples = [[slug, about.title, about.description] for slug, about in io.SAMPLES.items()]
         super().__init__(samples=samples, sizing_mode="stretch_width", margin=(4, 10, 6, 10))
@@ -70,7 +66,7 @@ class SourcePanel(Receiver):
         self._shown: Network | None = None
         self._opened: tuple[Dropped, Receipt] | None = None
         self._pending: Dropped | None = None
-        state.param.watch(self._follow, ["study", "title", "sample"])
+        state.param.watch(self._follow, ["study", "title", "sample", "loaded"])
         self._follow()
 
     def _handle_msg(self, message: Any) -> None:
@@ -139,7 +135,7 @@ class SourcePanel(Receiver):
     def _follow(self, *_: object) -> None:
         state = self._state
         self.param.update(sample=state.sample or "", title=state.title)
-        if not state.study or state.study.network is self._shown:
+        if not (state.study and state.loaded) or state.study.network is self._shown:
             return
         # The page's first network may arrive after the visitor has already dropped one.
         replaces_another = self._shown is not None
@@ -258,33 +254,16 @@ class Loader(pn.viewable.Viewer):
         """`served` is the receipt of the file that the server was started with."""
         super().__init__()
         self._state = state
-        self._dialog: pmui.Dialog | None = None
+        self._table: pn.viewable.Viewable | None = None
         self._layout = stack(SourcePanel(state, self._open_table, served))
-        state.param.watch(self._close_table, "study")
 
     def __panel__(self) -> pn.viewable.Viewable:
         return self._layout
 
     def _open_table(self) -> None:
-        if self._dialog is None:
+        if self._table is None:
             from netloupe_explorer.views.table import TableLoader
 
-            self._dialog = pmui.Dialog(
-                TableLoader(self._state),
-                title="A network from a table",
-                show_close_button=True,
-                close_on_click=True,
-                width_option="md",
-                sizing_mode="stretch_width",
-                margin=0,
-                sx={
-                    "& .MuiIconButton-root": {"color": "inherit"},
-                    "& .MuiPaper-root": {"backgroundImage": "none"},
-                },
-            )
-            self._layout.append(self._dialog)
-        self._dialog.open = True
-
-    def _close_table(self, *_: object) -> None:
-        if self._dialog is not None:
-            self._dialog.open = False
+            self._table = TableLoader(self._state)
+            self._layout.append(self._table)
+        self._table.open = True

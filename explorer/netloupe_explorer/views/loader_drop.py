@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import Any, ClassVar
+from typing import Any
 
 import param
 
@@ -10,16 +10,13 @@ from netloupe.errors import InputError
 from netloupe.io.limits import check_limit
 from netloupe.io.sources import Upload
 from netloupe.memory import require_memory
-from netloupe_assets import page_file
-from netloupe_explorer.views.component import Component, script
+from netloupe_explorer.views.component import Component
 
 
 class Receiver(Component):
     """Asks the browser for one piece after another. Files stay in memory, and their names are only labels."""
 
     problem = param.String()
-
-    _stylesheets: ClassVar[list[str]] = [page_file("page.css"), page_file("loader.css")]
 
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)
@@ -90,8 +87,6 @@ class FileDrop(Receiver):
     label = param.String()
     multiple = param.Boolean(False)
     rendered = param.Boolean(False)
-
-    _esm = script("upload.js", "drop.js")
 
     def __init__(
         self, label: str, on_file: Callable[[Any], None], multiple: bool = False, **params: Any

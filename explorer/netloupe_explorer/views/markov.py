@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.arrays import Array
@@ -22,11 +21,11 @@ from netloupe_explorer.plots.palette import CATEGORICAL
 from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.card import Card, Content
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.markov_request import Request
 
 TIMES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
 ORDERS = {f"q = {spectral.order_name(order)}": f"{order:g}" for order in (0.5, 1, 2, 3, 4, 5, 8, np.inf)}
-MARGIN = (6, 2, 2, 2)
 GENERATORS = {"Balanced": True, "Literal": False}
 
 
@@ -60,18 +59,14 @@ class MarkovView(View):
         self._frame: ordered.Rows | None = None
         self._window: Extent | None = None
         self._matrix_window: Extent | None = None
-        self._strip = pmui.Select(
-            label="Strip", size="small", width=140, margin=MARGIN, options={"Degree": "degree"}
-        )
+        self._strip = Control("select", "Strip", options={"Degree": "degree"}, value="degree", width=140)
         self._strip.param.watch(self._choose_strip, "value")
-        self._zoom = pmui.Button(
-            label="Zoom to selection", size="small", variant="text", margin=MARGIN, on_click=self.zoom
-        )
+        self._zoom = Button("Zoom to selection", self.zoom, outlined=False)
         self._directed = [
             self._select("side", 120),
-            pmui.Switch.from_param(self.param.direction, size="small", margin=MARGIN),
+            Control.of(self.param.direction),
         ]
-        self._weighted = pmui.Switch.from_param(self.param.weights, size="small", margin=MARGIN)
+        self._weighted = Control.of(self.param.weights)
         self._make_cards()
         top = [
             self._select("clusters", 130),
@@ -79,8 +74,8 @@ class MarkovView(View):
             self._select("balanced", 125),
             self._select("count", 80),
         ]
-        slider = pmui.DiscreteSlider.from_param(self.param.time, size="small", width=330)
-        orders = pmui.CheckButtonGroup.from_param(self.param.orders, size="small")
+        slider = Control.of(self.param.time, "slider", width=330)
+        orders = Control.of(self.param.orders)
         return stack(
             controls(*top, *self._directed, self._weighted, self._zoom),
             grid(
@@ -96,7 +91,7 @@ class MarkovView(View):
         )
 
     def _select(self, option: str, width: int) -> pn.viewable.Viewable:
-        return pmui.Select.from_param(self.param[option], size="small", width=width, margin=MARGIN)
+        return Control.of(self.param[option], width=width)
 
     def _make_cards(self) -> None:
         self.heatmap = self.card(
@@ -161,7 +156,7 @@ class MarkovView(View):
             f"print(study.renyi_spectra([{orders}], {request.layer}, {spectra}).to_frame())",
         ]
 
-    def zoom(self, *_: object) -> None:
+    def zoom(self) -> None:
         """Stretch the heatmap's selected rows over its height, or go back to all rows."""
         request, selection = self._request(), self.state.selection
 

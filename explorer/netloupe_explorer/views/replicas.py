@@ -1,10 +1,8 @@
 """The Replicas tab: smaller copies of the network, processes on them, and routing."""
 
 from functools import partial
-from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.progress import Progress
@@ -16,6 +14,7 @@ from netloupe_explorer.plots.curves import TITLES
 from netloupe_explorer.plots.replicas import order_chart, replica_curve_chart
 from netloupe_explorer.views.actions import layer_bytes
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.replicas_routing import RoutingView
 
 _HEIGHT = 300
@@ -52,14 +51,8 @@ class ReplicasView(View):
         self.routing = RoutingView(self.state)
         section = self.routing.__panel__()
         self.cards += self.routing.cards
-        download = pmui.MenuButton(
-            label="Download replica",
-            items=[{"label": label} for label in _FORMATS],
-            on_click=self._download,
-            size="small",
-            variant="outlined",
-        )
-        runs = pmui.Select.from_param(self.param.runs, size="small", width=90)
+        download = Button("Download replica", self._download, _FORMATS)
+        runs = Control.of(self.param.runs, width=90)
         return stack(
             controls(download, runs),
             grid(*self._curves.values(), *self._processes.values(), columns=3),
@@ -88,8 +81,8 @@ class ReplicasView(View):
         """Layer 0's replica is the original itself, so layer 1's stands in."""
         return max(self.state.layer, 1)
 
-    def _download(self, item: Any) -> None:
-        study, layer, suffix = self.state.study, self._layer, _FORMATS[item["label"]]
+    def _download(self, item: str) -> None:
+        study, layer, suffix = self.state.study, self._layer, _FORMATS[item]
 
         def make(progress: Progress) -> bytes:
             network = study.replica_network(layer, progress=progress)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.arrays import Indices
@@ -18,6 +17,7 @@ from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.naming import node_labels
 from netloupe_explorer.plots.replicas_routing import routes_chart, stretch_chart, success_chart
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.finder import find_nodes
 
 _ROUTES_GUIDE = (
@@ -46,10 +46,10 @@ class RoutingView(View):
         self._network: Network | None = None
         self._ends: list[int] = []
         self._origin = np.zeros(0, np.int32)
-        self._boxes = [pmui.TextInput(label=label, size="small", width=210) for label in ("From", "To")]
+        self._boxes = [Control("text", label, value="", width=210) for label in ("From", "To")]
         for side, box in enumerate(self._boxes):
             box.param.watch(partial(self._typed, side), "value")
-        swap = pmui.Button(label="Swap", size="small", variant="outlined", on_click=self._swap)
+        swap = Button("Swap", self._swap)
         return stack(
             controls(*self._boxes, swap),
             grid(self._routes, grid(self._success, self._stretch, columns=1), columns="3fr 2fr"),
@@ -110,7 +110,7 @@ class RoutingView(View):
             start = self.state.selection if len(self.state.selection) == 1 else ()
             self._choose([*start, int(self._origin[nodes[0]])])
 
-    def _swap(self, _: object) -> None:
+    def _swap(self) -> None:
         if self._ends:
             self._choose(self._ends[::-1])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, ClassVar
+from typing import Any
 
 import pandas as pd
 import param
@@ -11,9 +11,7 @@ from netloupe import io
 from netloupe.errors import InputError
 from netloupe.markov.tables import ALL_PAIRS_LIMIT, NEIGHBOURS, TableNetwork, table_columns, table_network
 from netloupe.progress import Progress
-from netloupe_assets import page_file
 from netloupe_explorer.state import State
-from netloupe_explorer.views.component import script
 from netloupe_explorer.views.loader_drop import Receiver
 
 
@@ -23,10 +21,8 @@ class TableLoader(Receiver):
     table = param.Dict(None, doc="The file's name and size, and how each column is used by default.")
     question = param.Dict(None)
     rendered = param.Boolean(False, doc="Set by the browser.")
+    open = param.Boolean(False)
     work = param.List(None, doc="The fraction done and what is being done.")
-
-    _esm = script("upload.js", "receipt.js", "table.js")
-    _stylesheets: ClassVar[list[str]] = [page_file(name) for name in ("page.css", "loader.css", "table.css")]
 
     def __init__(self, state: State) -> None:
         super().__init__(sizing_mode="stretch_width", margin=0)
@@ -34,6 +30,7 @@ class TableLoader(Receiver):
         self._file: io.Upload | None = None
         self._answers: dict[str, str] = {}
         self._title = ""
+        state.param.watch(lambda _: self.param.update(open=False), "study")
         self._read: Callable[..., pd.DataFrame] | None = None
 
     def received(self, files: list[io.Upload], purpose: str) -> None:

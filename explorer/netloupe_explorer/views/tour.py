@@ -7,7 +7,7 @@ import param
 
 from netloupe_explorer.start import Start
 from netloupe_explorer.state import State
-from netloupe_explorer.views.component import Component, script
+from netloupe_explorer.views.component import Component
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,6 @@ STOPS = (
 class Tour(Component):
     steps = param.List([[stop.heading, stop.text] for stop in STOPS])
     step = param.Integer(-1, doc="−1 while there is no tour.")
-
-    _esm = script("tour.js")
 
     def __init__(self, state: State) -> None:
         super().__init__(sizing_mode="stretch_width")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 import param
 
 from netloupe.progress import Progress
@@ -19,6 +18,7 @@ from netloupe_explorer.plots.naming import member_positions
 from netloupe_explorer.plots.overview import agreement_chart, rings_chart
 from netloupe_explorer.plots.scrub import Scene, preview_chart
 from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.controls import Control
 
 if TYPE_CHECKING:
     from netloupe.geometry.null_maps import NullKind
@@ -53,7 +53,7 @@ class ZoomView(View):
     tab, key = "Zoom", "zoom"
 
     picture = param.Selector(objects={"Hyperbolic disc": "disc", "S¹ circle": "circle"})
-    rescaled = param.Selector(default=True, objects={"Raw axes": False, "Rescaled": True})
+    rescaled = param.Selector(default=True, objects={"Raw axes": False, "Rescaled": True}, label="Axes")
     shown = param.Selector(objects=SHOWN, label="Layers of")
     bands = param.Boolean(True, label="Null bands")
 
@@ -75,13 +75,12 @@ class ZoomView(View):
         self.distances = self.card("Collapse distance", curves.GUIDES["distances"], **below)
         self.rings = self.card("All layers", GUIDES["rings"], on_pick=self._pick_ring, **below)
         self.agreement = self.card("Do the three methods agree?", GUIDES["agreement"], **below)
-        field = {"size": "small", "margin": (6, 6, 2, 0)}
         return stack(
             controls(
-                pmui.RadioButtonGroup.from_param(self.param.picture, label="", **field),
-                pmui.RadioButtonGroup.from_param(self.param.rescaled, label="", **field),
-                pmui.Select.from_param(self.param.shown, width=230, **field),
-                pmui.Switch.from_param(self.param.bands, **field),
+                Control.of(self.param.picture, "segments"),
+                Control.of(self.param.rescaled, "segments"),
+                Control.of(self.param.shown, width=220),
+                Control.of(self.param.bands),
             ),
             grid(self.verdict, self.disc, *self.curves.values(), self.congruency, columns="5fr 3fr 3fr"),
             grid(self.distances, self.rings, self.agreement, columns=3),
@@ -92,6 +91,8 @@ class ZoomView(View):
         study, null, pinned, rescaled = state.study, self._null, state.pinned, self.rescaled
         colour_by, selection = state.colour_by, state.selection
         self._load_disc()
+        if not state.loaded:
+            return
         known = self._collapse[1] if self._collapse and self._collapse[0] is study and self.bands else None
         for name, card in self.curves.items():
             work = partial(_curve_chart, study, name, null, rescaled, known, pinned)
@@ -140,20 +141,23 @@ class ZoomView(View):
         selection, detail = state.selection, self._window and (state.layer, self._window)
         scene = self._scene[1] if self._scene and self._scene[0] == wanted else None
 
+        # The page's first picture is of one layer, and all else waits until the browser has drawn it.
+        only = None if self._scene and state.loaded else state.layer
+
         def work(progress: Progress) -> Chart:
             nonlocal scene
             scene = scene or Scene(
                 study, _shell(study, null, progress), colouring(study, colour_by, progress), style
             )
-            return scene.chart(selection=selection, detail=detail, progress=progress)
+            return scene.chart(only=only, selection=selection, detail=detail, progress=progress)
 
         def then() -> None:
-            self._scene, self._drawn = (wanted, scene) if scene else None, study
+            self._scene = (wanted, scene) if scene else None
+            self._drawn = study if only is None else None
             self.request_refresh()
 
-        self.disc.load(
-            work, wanted, selection, detail, preview=partial(preview_chart, style=style), then=then
-        )
+        preview = partial(preview_chart, style=style)
+        self.disc.load(work, wanted, only, selection, detail, preview=preview, then=then, final=only is None)
 
     def _judge(self, study: Study, progress: Progress) -> str:
         return self._judged_so_far(study, study.collapse(progress=progress))

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 # What numba is compiling at this moment. No progress is reported meanwhile.
-compiling: list[object] = []
+compiling: set[object] = set()
 
 
 class Progress(Protocol):

@@ -68,5 +68,6 @@ def dashboard(start: Start | None = None) -> Frame:
     )
     pn.state.onload(lambda: state.soon(lambda: setattr(state, "loaded", True)))
     pn.state.on_session_destroyed(lambda _: state.close())
-    opening.begin()
+    # The work waits until the HTML is on its way, and then runs while the browser loads its scripts.
+    state.soon(opening.begin)
     return frame

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from netloupe.arrays import Array
 from netloupe.geometry.link_laws import Congruency, LinkLaw
@@ -101,7 +100,7 @@ def congruency_chart(laws: Congruency, *, pinned: tuple[str, Congruency] | None 
     # Far to the left every share is 1, and far to the right a bin holds no link.
     widest = chi[share > 0].max(initial=10)
     grid = np.geomspace(max(chi.min(initial=0.1), 1e-2), widest, 60)
-    law = expit(-laws[0].beta * np.log(grid))
+    law = np.exp(-np.logaddexp(0, laws[0].beta * np.log(grid)))
     marks.append(Line(grid, law, colour=INK, dash="dashed", width=1.5, label="1/(1 + χ^β)"))
     table = laws.to_frame()
     if pinned:

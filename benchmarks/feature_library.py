@@ -79,7 +79,7 @@ class Watch:
             try:
                 return run(call, report)
             finally:
-                self.tick(f"the end of {call._function.__name__}")
+                self.tick(f"the end of {call.function.__name__}")
                 self._steps -= 1
 
         Call.__call__ = watched

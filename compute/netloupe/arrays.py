@@ -16,6 +16,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 def frozen(values: ArrayLike, dtype: type[Scalar] | np.dtype[Scalar]) -> NDArray[Scalar]:
     """A contiguous, read-only view. numba compiles a kernel again for each dtype, layout and flag."""
-    view = np.ascontiguousarray(values, dtype=dtype).view()
-    view.flags.writeable = False
-    return view
+    array = np.ascontiguousarray(values, dtype=dtype)
+    if array.flags.writeable:
+        array = array.view()
+        array.flags.writeable = False
+    return array

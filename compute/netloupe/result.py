@@ -1,7 +1,7 @@
 """What every result has in common."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -18,8 +18,9 @@ class Result(ABC):
     """
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            object.__setattr__(self, field.name, _read_only(getattr(self, field.name)))
+        for name, value in vars(self).items():
+            if type(value) is tuple or isinstance(value, np.ndarray):
+                object.__setattr__(self, name, _read_only(value))
 
     @abstractmethod
     def to_frame(self) -> pd.DataFrame:

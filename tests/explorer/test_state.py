@@ -73,7 +73,7 @@ def test_after_prepare_no_tab_computes_and_each_tabs_script_runs(cli, tmp_path, 
     def recording(call, progress):
         # A step that finds its quantity undefined says so at once, and leaves no entry.
         value = run(call, progress)
-        computed.append(call._function.__name__)
+        computed.append(call.function.__name__)
         return value
 
     monkeypatch.setattr(keys.Call, "__call__", recording)

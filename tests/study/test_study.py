@@ -15,7 +15,7 @@ def computed(monkeypatch):
     names, run = [], keys.Call.__call__
 
     def recording(call, progress):
-        names.append(call._function.__name__)
+        names.append(call.function.__name__)
         return run(call, progress)
 
     monkeypatch.setattr(keys.Call, "__call__", recording)

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import platformdirs
 
 from netloupe.progress import Progress, silent
-from netloupe.runtime.codec import Encoder, pack, unpack
+from netloupe.runtime.codec import Encoder, pack, records_in, unpack
 from netloupe.runtime.jobs import run_shared
-from netloupe.runtime.keys import Call
+from netloupe.runtime.keys import Call, digest, remember_digest
 from netloupe.runtime.store import Store
 
 Value = TypeVar("Value")
@@ -69,7 +69,11 @@ class Cache:
         block = self.store.read(call.key)
         if block is None:
             return None
-        return self._share(call.key, _Entry(unpack(block, call.records()), block.nbytes))
+        records: list[object] = []
+        value, *digests = unpack(block, call.inputs, records)
+        for record, text in zip(records, digests, strict=True):
+            remember_digest(record, text)
+        return self._share(call.key, _Entry(value, block.nbytes))
 
     def _compute(self, call: Call[Any], progress: Progress) -> _Entry:
         with self.store.locked(
@@ -78,9 +82,12 @@ class Cache:
             return self._find(call) or self._save(call, call(progress))
 
     def _save(self, call: Call[Any], value: object) -> _Entry:
-        inputs = {id(record): name for name, record in call.records().items()}
-        encoder = Encoder(lambda record: inputs.get(id(record)))
-        pieces = pack(encoder.encode(value), encoder.arrays)
+        # An entry points to the networks and results among the inputs, and doesn't copy them.
+        places = {id(record): place for record, place in records_in(call.inputs)}
+        encoder = Encoder(lambda record: places.get(id(record)))
+        tree = encoder.encode(value)
+        # With its digests at hand, the keys of later steps cost nothing.
+        pieces = pack(["tuple", [tree, *map(digest, encoder.records)]], encoder.arrays)
         if encoder.reversible:
             self.store.write(call.key, pieces)
         return self._share(call.key, _Entry(value, sum(piece.nbytes for piece in pieces)))

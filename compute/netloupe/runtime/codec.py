@@ -4,6 +4,7 @@ import dataclasses
 import importlib
 import json
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -13,26 +14,36 @@ import pyarrow as pa
 from netloupe.arrays import Array
 
 ALIGNMENT = 64
+PLAIN = frozenset({type(None), bool, int, float, str})
+
+Place = tuple[int, ...]
+"""The way to a part of a value: at each level, a position among fields, items or a mapping's values."""
 
 
 class Encoder:
     """Turns a value into a JSON tree and a list of arrays.
 
-    `reference` may return a short name for a dataclass, which then stands in for its contents.
+    `reference` may return a short name for a dataclass, which then stands in for its contents. The
+    dataclasses that are written out are listed in `records`.
     """
 
-    def __init__(self, reference: Callable[[object], str | None]) -> None:
+    def __init__(self, reference: Callable[[object], str | Place | None]) -> None:
         self.arrays: list[Array] = []
+        self.records: list[object] = []
         # False once the value holds a node name, such as a user's own object, that can't be rebuilt.
         self.reversible = True
         self._reference = reference
-        self._records: dict[int, int] = {}
+        self._positions: dict[int, int] = {}
 
     def encode(self, value: object) -> Any:
-        if isinstance(value, np.generic):
-            value = value.item()
+        if type(value) in PLAIN:
+            return value
+        if is_record(value):
+            return self._record(value)
         match value:
-            case None | bool() | int() | float() | str():
+            case np.generic():
+                return self.encode(value.item())
+            case int() | float() | str():
                 return value
             case complex():
                 return ["complex", value.real, value.imag]
@@ -45,17 +56,16 @@ class Encoder:
                 return [type(value).__name__, [self.encode(item) for item in value]]
             case Mapping():
                 return ["dict", [[self.encode(key), self.encode(item)] for key, item in value.items()]]
-        if is_record(value):
-            return self._record(value)
         raise TypeError(f"The cache can't hold a {type(value).__name__}.")
 
     def _record(self, record: Any) -> Any:
         if name := self._reference(record):
             return ["reference", name]
-        if id(record) in self._records:
-            return ["again", self._records[id(record)]]
-        fields = {name: self.encode(value) for name, value in _fields(record)}
-        self._records[id(record)] = len(self._records)
+        if id(record) in self._positions:
+            return ["again", self._positions[id(record)]]
+        fields = {name: self.encode(getattr(record, name)) for name in _field_names(type(record)) or ()}
+        self._positions[id(record)] = len(self.records)
+        self.records.append(record)
         return ["record", type(record).__module__, type(record).__qualname__, fields]
 
     def _names(self, names: pd.Index) -> Any:
@@ -76,25 +86,36 @@ class Encoder:
 
 
 def is_record(value: object) -> bool:
-    return dataclasses.is_dataclass(value) and type(value).__module__.startswith("netloupe.")
+    """Whether it is a dataclass of this package."""
+    kind: type = type(value)
+    return _field_names(kind) is not None
 
 
-def records_in(value: object) -> Iterator[object]:
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    if not (dataclasses.is_dataclass(kind) and kind.__module__.startswith("netloupe.")):
+        return None
+    # Attributes are for display: they change no result, and one visitor's must not reach another.
+    return tuple(
+        field.name for field in dataclasses.fields(kind) if field.init and field.name != "attributes"
+    )
+
+
+def _parts(value: object) -> list[object]:
+    kind: type = type(value)
+    if names := _field_names(kind):
+        return [getattr(value, name) for name in names]
+    if isinstance(value, tuple | list):
+        return list(value)
+    return list(value.values()) if isinstance(value, Mapping) else []
+
+
+def records_in(value: object, place: Place = ()) -> Iterator[tuple[object, Place]]:
     """Every dataclass of this package that `value` is or holds."""
     if is_record(value):
-        yield value
-        value = dict(_fields(value))
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, tuple | list):
-        for item in value:
-            yield from records_in(item)
-
-
-def _fields(record: Any) -> Iterator[tuple[str, object]]:
-    # Attributes are for display: they change no result, and one visitor's must not reach another.
-    names = (field.name for field in dataclasses.fields(record) if field.init and field.name != "attributes")
-    return ((name, getattr(record, name)) for name in names)
+        yield value, place
+    for position, part in enumerate(_parts(value)):
+        yield from records_in(part, (*place, position))
 
 
 def pack(tree: Any, arrays: list[Array]) -> list[memoryview]:
@@ -107,51 +128,60 @@ def pack(tree: Any, arrays: list[Array]) -> list[memoryview]:
     return pieces
 
 
-def unpack(block: memoryview, references: Mapping[str, object]) -> Any:
-    """Rebuild the value in a packed block. Its arrays are views of the block, not copies."""
-    end = 8 + int.from_bytes(block[:8], "little")
-    tree, sizes = json.loads(bytes(block[8:end]))
-    buffers = []
-    for size in sizes:
-        start = end + -end % ALIGNMENT
-        end = start + size
-        buffers.append(block[start:end])
-    records: list[object] = []
+def unpack(block: memoryview, inputs: object, records: list[object] | None = None) -> Any:
+    """Rebuild the value in a packed block. Its arrays are views of the block, not copies.
 
-    def decode(node: Any) -> Any:
+    A reference is a `Place` in `inputs`. `records` receives the counterparts of the encoder's.
+    """
+    end = 8 + int.from_bytes(block[:8], "little")
+    tree, sizes = json.loads(str(block[8:end], "ascii"))
+    starts = []
+    for size in sizes:
+        starts.append(end + -end % ALIGNMENT)
+        end = starts[-1] + size
+    return _Decoder(block, starts, inputs, [] if records is None else records).decode(tree)
+
+
+@dataclasses.dataclass
+class _Decoder:
+    block: memoryview
+    starts: list[int]
+    inputs: object
+    records: list[object]
+
+    def decode(self, node: Any) -> Any:
+        if type(node) is not list:
+            return node
         match node:
             case ["array", index, dtype, shape]:
-                return np.frombuffer(buffers[index], dtype).reshape(shape)
+                return np.ndarray(shape, dtype, self.block, self.starts[index])
+            case ["record", module, name, fields]:
+                values = {field: self.decode(value) for field, value in fields.items()}
+                self.records.append(_record_type(module, name)(**values))
+                return self.records[-1]
             case ["tuple", items]:
-                return tuple(map(decode, items))
+                return tuple(map(self.decode, items))
+            case ["reference", place]:
+                return reduce(lambda whole, position: _parts(whole)[position], place, self.inputs)
+            case ["again", index]:
+                return self.records[index]
+            case ["range", *bounds]:
+                return pd.RangeIndex.from_range(range(*bounds))
             case ["list", items]:
-                return list(map(decode, items))
+                return list(map(self.decode, items))
             case ["dict", pairs]:
-                return {decode(key): decode(item) for key, item in pairs}
+                return {self.decode(key): self.decode(item) for key, item in pairs}
             case ["complex", real, imaginary]:
                 return complex(real, imaginary)
-            case ["range", *bounds]:
-                return pd.RangeIndex(*bounds)
             case ["names", names]:
-                return pd.Index(decode(names), tupleize_cols=False)
-            case ["text", offsets, characters]:
-                ends, text = decode(offsets), pa.py_buffer(decode(characters))
-                return pd.Index(
-                    pa.LargeStringArray.from_buffers(len(ends) - 1, pa.py_buffer(ends), text), dtype="str"
-                )
-            case ["reference", name]:
-                return references[name]
-            case ["again", index]:
-                return records[index]
-            case ["record", module, name, fields]:
-                values = {field: decode(value) for field, value in fields.items()}
-                records.append(_record_type(module, name)(**values))
-                return records[-1]
-        return node
-
-    return decode(tree)
+                return pd.Index(self.decode(names), tupleize_cols=False)
+            case ["text", *arrays]:
+                ends, text = (pa.py_buffer(self.decode(array)) for array in arrays)
+                return pd.Index(pa.LargeStringArray.from_buffers(ends.size // 8 - 1, ends, text), dtype="str")
+        raise TypeError(f"The cache holds no {node[0]!r}.")
 
 
+@cache
 def _record_type(module: str, name: str) -> Any:
     found = getattr(importlib.import_module(module), name) if module.startswith("netloupe.") else None
     if not dataclasses.is_dataclass(found):

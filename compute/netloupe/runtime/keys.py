@@ -7,31 +7,35 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from netloupe.progress import Progress
-from netloupe.runtime.codec import Encoder, is_record, pack, records_in
+from netloupe.runtime.codec import Encoder, is_record, pack
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 NUMERIC_LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn")
 
-_digests: dict[int, str] = {}
+_digests: dict[int, tuple[str, weakref.ref[object]]] = {}
 
 
 def digest(value: object) -> str:
     """SHA-256 of a value's whole contents. Records are immutable, so each is read only once."""
-    if id(value) in _digests:
-        return _digests[id(value)]
+    if known := _digests.get(id(value)):
+        return known[0]
     encoder = Encoder(lambda record: None if record is value else digest(record))
     hashed = hashlib.sha256()
     for piece in pack(encoder.encode(value), encoder.arrays):
         hashed.update(piece)
     if is_record(value):
-        _digests[id(value)] = hashed.hexdigest()
-        weakref.finalize(value, _digests.pop, id(value), None)
+        remember_digest(value, hashed.hexdigest())
     return hashed.hexdigest()
+
+
+def remember_digest(record: object, text: str) -> None:
+    place, forget = id(record), _digests.pop
+    _digests[place] = text, weakref.ref(record, lambda _: forget(place, None))
 
 
 @cache
@@ -44,36 +48,43 @@ def code_digest() -> str:
     return hashed.hexdigest()
 
 
+class _Step(NamedTuple):
+    name: str
+    defaults: dict[str, object]
+
+
 @cache
-def _source_digest(function: Callable[..., object]) -> str:
-    """Covers a function from outside this package, which `code_digest` doesn't see."""
-    source = Path(inspect.getfile(function))
-    return hashlib.sha256(source.read_bytes() if source.is_file() else function.__code__.co_code).hexdigest()
+def _step(function: Callable[..., object]) -> _Step:
+    if "<" in function.__qualname__:
+        raise TypeError(f"{function.__qualname__} may close over values that its key would miss.")
+    parameters = inspect.signature(function).parameters.values()
+    if any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters):
+        raise TypeError(f"{function.__qualname__} must name each of its arguments.")
+    # A function from outside this package has a source that `code_digest` doesn't see.
+    file = Path(inspect.getfile(function))
+    source = hashlib.sha256(file.read_bytes() if file.is_file() else function.__code__.co_code).hexdigest()
+    return _Step(
+        digest((function.__module__, function.__qualname__, source, code_digest())),
+        {each.name: None if each.default is each.empty else each.default for each in parameters},
+    )
 
 
 class Call(Generic[Value]):
-    """A module-level function and its arguments, defaults filled in. `progress` is not part of it."""
+    """A module-level function and its `inputs`, defaults filled in. `progress` is not among them."""
 
     def __init__(
         self, function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> None:
-        if "<" in function.__qualname__:
-            raise TypeError(f"{function.__qualname__} may close over values that its key would miss.")
-        self._function: Callable[..., Value] = function
-        self._bound = inspect.signature(function).bind(*args, **kwargs)
-        self._bound.apply_defaults()
-        self._inputs = {name: value for name, value in self._bound.arguments.items() if name != "progress"}
+        self.function: Callable[..., Value] = function
+        self._args, self._kwargs, self._step = args, kwargs, _step(function)
+        defaults = self._step.defaults
+        self.inputs: dict[str, Any] = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+        self.inputs.pop("progress", None)
 
     @cached_property
     def key(self) -> str:
-        step = self._function.__module__, self._function.__qualname__, _source_digest(self._function)
-        return digest((step, self._inputs, code_digest()))
-
-    def records(self) -> dict[str, object]:
-        """The networks and results among the inputs, by digest. An entry points to these, not copies them."""
-        return {digest(record): record for record in records_in(self._inputs)}
+        return digest((self._step.name, self.inputs))
 
     def __call__(self, progress: Progress) -> Value:
-        if "progress" in self._bound.arguments:
-            self._bound.arguments["progress"] = progress
-        return self._function(*self._bound.args, **self._bound.kwargs)
+        reporting = {"progress": progress} if "progress" in self._step.defaults else {}
+        return self.function(*self._args, **self._kwargs | reporting)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import filelock
+import numpy as np
 import xxhash
 
 CHECKSUM_BYTES = 16
@@ -28,15 +29,19 @@ class Store:
 
     def read(self, key: str) -> memoryview | None:
         """The entry's block, or None if it is absent or damaged."""
+        path = self.path(key)
         try:
-            content = memoryview(self.path(key).read_bytes())
+            with path.open("rb") as file:
+                # numpy asks for large pages, which fill in half the time of those behind `bytes`.
+                buffer = np.empty(os.fstat(file.fileno()).st_size, np.uint8).data
+                content = buffer[: file.readinto(buffer)].toreadonly()
         except OSError:
             return None
         block = content[:-CHECKSUM_BYTES]
         if _checksum(key, [block]) != content[-CHECKSUM_BYTES:]:
             return None
         with contextlib.suppress(OSError):
-            os.utime(self.path(key))
+            os.utime(path)
         return block
 
     def write(self, key: str, pieces: list[memoryview]) -> None:

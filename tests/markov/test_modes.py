@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from netloupe import InputError, NotConverged, Undefined, as_network, markov_clusters
-from netloupe.markov import filtering, krylov, markov_modes, solvers
+from netloupe.markov import filtering, krylov, markov_modes, problems, solvers
 from netloupe.network import Network
+from netloupe.structure import locality
 from netloupe.structure.families import generate_family
 from tests.markov.models import dense_generator, oriented, planted, union
 from tests.strategies import networks
@@ -67,8 +68,10 @@ def test_iterative_solvers_match_the_dense_eigenproblem(name, balanced, iterativ
 @pytest.mark.parametrize("balanced", [True, False])
 @pytest.mark.parametrize("name", ["copies", "tree", "directed hubs"])
 def test_the_paths_of_the_largest_networks(name, balanced, iterative, monkeypatch):
-    for limit in ("FINE_NODES", "FACTORISED_NODES", "DENSE_FALLBACK_NODES"):
+    for limit in ("FACTORISED_NODES", "DENSE_FALLBACK_NODES"):
         monkeypatch.setattr(solvers, limit, 0)
+    monkeypatch.setattr(problems, "FINE_NODES", 0)
+    monkeypatch.setattr(locality, "CACHED_NODES", 0)
     modes = markov_modes(HARD[name], 12, balanced=balanced)
     assert len(modes) == 12
     check(HARD[name], modes, 1e-4 if balanced else 1e-3)
@@ -96,9 +99,9 @@ def test_a_directed_ring_circulates():
 def test_an_uneven_mesh_is_factorised_only_if_filtering_fails(steps, iterative, monkeypatch):
     road = nx.ladder_graph(120)
     road.remove_edges_from((node, node + 120) for node in np.random.default_rng(0).choice(120, 60))
-    factorised, inverted = [], solvers._inverted
-    monkeypatch.setattr(solvers, "_inverted", lambda generator: factorised.append(1) or inverted(generator))
-    monkeypatch.setattr(solvers, "FINE_NODES", 0)
+    factorised, inverted = [], problems.inverted
+    monkeypatch.setattr(problems, "inverted", lambda *given: factorised.append(1) or inverted(*given))
+    monkeypatch.setattr(problems, "FINE_NODES", 0)
     monkeypatch.setattr(filtering, "MOST_STEPS", steps)
     modes = markov_modes(road, 12)
     assert len(modes) == 12
@@ -128,6 +131,39 @@ def test_modes_that_did_converge_are_kept(iterative, monkeypatch):
     check(network, modes)
     with pytest.raises(NotConverged, match="12 clusters need 12 modes"):
         markov_clusters(network, 12)
+
+
+@pytest.fixture
+def crowded(monkeypatch):
+    """Four groups, past which the slow modes lie at the edge of a disc; and the series that get used."""
+    series, exponential = [], problems.exponential
+    monkeypatch.setattr(
+        problems, "exponential", lambda *given: series.append(exponential(*given)) or series[0]
+    )
+    monkeypatch.setattr(solvers, "DENSE_FALLBACK_NODES", 0)
+    monkeypatch.setattr(solvers, "LEAST_NODES_PER_MODE", 0)
+    return planted(600, {1: 0.2, 4: 0.8}, degree=10, directed=True), series
+
+
+def test_modes_at_the_edge_of_a_disc_match_the_dense_eigenproblem(crowded):
+    network, series = crowded
+    modes = markov_modes(network, 10)
+    assert series[0] and len(modes) == 10 and not modes.notes
+    check(network, modes)
+
+
+def test_modes_that_run_out_of_steps_state_their_residual(crowded, monkeypatch):
+    monkeypatch.setattr(problems, "FINE_NODES", 0)
+    monkeypatch.setattr(solvers, "LEAST_RADIUS", 1)
+    monkeypatch.setattr(krylov, "MOST_STEPS", 110)
+    network, _ = crowded
+    modes = markov_modes(network, 10)
+    residuals = dense_generator(network, balanced=True).T @ modes.vectors - modes.vectors * modes.eigenvalues
+    relative = np.linalg.norm(residuals, axis=0) / np.linalg.norm(modes.vectors, axis=0)
+    worst = 100 * (relative[1:] / modes.decay[1:]).max()
+    assert len(modes) == 10 and f"approximate, with residuals up to {worst:.2g}%" in modes.notes[0]
+    assert worst < 1
+    check(network, modes, 1e-3)
 
 
 def test_a_long_chain_never_gives_false_eigenvalues(iterative, monkeypatch):

@@ -9,6 +9,7 @@ from netloupe import Cancelled, InputError, TooLarge, as_network, renyi_spectra
 from netloupe.markov import markov_diffusion, markov_generator, markov_matrix
 from netloupe.markov.exponential import Exponential
 from netloupe.network import Network
+from netloupe.structure import locality
 from netloupe.structure.families import generate_family
 from tests.markov.models import dense_entropies, dense_generator, oriented, planted
 from tests.strategies import networks
@@ -71,6 +72,27 @@ def test_low_orders_get_the_smallest_entries_right():
 )
 def test_hard_networks_equal_dense_expm(network, time):
     assert np.abs(markov_matrix(network, time=time) - expm(time * dense_generator(network))).max() < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("directed", "balanced", "time"), [(0, 0, 0), (0, 0, 0.1), (0, 0, 30), (0, 1, 1), (1, 0, 1)]
+)
+def test_dense_networks_equal_dense_expm(directed, balanced, time):
+    network = planted(210, {1: 0.1, 3: 0.9}, degree=120, directed=bool(directed))
+    exact = expm(time * dense_generator(network, balanced=balanced))
+    assert np.abs(markov_matrix(network, time=time, balanced=balanced) - exact).max() < 1e-13
+    for sample in (None, list(range(0, 210, 7))):
+        spectra = renyi_spectra(network, time=time, balanced=balanced, sample=sample)
+        error = np.abs(spectra.entropies(1) - dense_entropies(exact, 1)[spectra.nodes]).max()
+        assert error < (1e-4 if sample else 1e-10)
+
+
+def test_renumbering_changes_no_entropy(monkeypatch):
+    network = oriented(generate_family("scale_free", 150))
+    plain = renyi_spectra(network)
+    monkeypatch.setattr(locality, "CACHED_NODES", 0)
+    renumbered = renyi_spectra(network)
+    assert np.allclose(renumbered.columns, plain.columns) and np.allclose(renumbered.rows, plain.rows)
 
 
 def test_work_does_not_grow_with_a_hub():

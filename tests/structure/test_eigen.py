@@ -3,7 +3,7 @@ import pytest
 from scipy import linalg, sparse
 
 from netloupe import Cancelled, InputError, Network, NotConverged, as_network
-from netloupe.structure import block_solvers, eigen, generate_family
+from netloupe.structure import block_solvers, eigen, generate_family, locality
 
 
 def joined(*networks):
@@ -39,6 +39,7 @@ NETWORKS = {
 @pytest.mark.parametrize("name", NETWORKS)
 def test_laplacian_pairs_equal_the_dense_ones(name, factorised, monkeypatch):
     monkeypatch.setattr(eigen, "FACTORISED_NODES", 10**6 * factorised)
+    monkeypatch.setattr(locality, "CACHED_NODES", 0)
     network = NETWORKS[name]()
     mass = np.ones(network.node_count) if name != "weighted" else network.matrix().sum(axis=1)
     values, vectors = eigen.laplacian_eigenpairs(network, 9, mass=mass, tolerance=1e-6)
@@ -47,13 +48,6 @@ def test_laplacian_pairs_equal_the_dense_ones(name, factorised, monkeypatch):
     assert values == pytest.approx(expected, rel=1e-7)
     assert vectors.T @ (mass[:, None] * vectors) == pytest.approx(np.eye(9), abs=1e-8)
     assert matrix @ vectors == pytest.approx(mass[:, None] * vectors * values, abs=1e-4)
-
-
-def test_both_ends_of_any_symmetric_matrix():
-    matrix = spider(5, 60).matrix()
-    spectrum = np.linalg.eigvalsh(matrix.toarray())
-    assert eigen.largest_eigenpairs(matrix, 6).values == pytest.approx(spectrum[:-7:-1], abs=1e-8)
-    assert eigen.smallest_eigenpairs(matrix, 6).values == pytest.approx(spectrum[:6], abs=1e-8)
 
 
 def test_a_large_network_is_not_factorised(monkeypatch):
@@ -81,5 +75,6 @@ def test_it_stops_when_cancelled_or_out_of_steps(monkeypatch):
     with pytest.raises(Cancelled):
         eigen.laplacian_eigenpairs(spider(6, 50), 3, progress=cancel)
     monkeypatch.setattr(block_solvers, "MAX_ITERATIONS", 2)
+    monkeypatch.setattr(eigen, "FACTORISED_NODES", 0)
     with pytest.raises(NotConverged, match="residual"):
-        eigen.largest_eigenpairs(spider(6, 50).matrix(), 3)
+        eigen.laplacian_eigenpairs(spider(6, 50), 3)

@@ -16,6 +16,7 @@ from netloupe.progress import Progress, silent
 from netloupe.result import Result
 
 COLUMNS_AT_ONCE = 32
+MATRIX_MESSAGE = "Computing the Markov matrix"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -97,9 +98,11 @@ def markov_matrix(
     count = generator.node_count
     require_memory(8.0 * count**2, task="A dense Markov matrix", size=count, unit="nodes", power=2)
     exponential = Exponential(generator, time, separation)
+    if exponential.is_quicker_whole:
+        return exponential.whole(lambda fraction: progress(fraction, MATRIX_MESSAGE))
     matrix = np.empty((count, count))
     for first in range(0, count, COLUMNS_AT_ONCE):
-        progress(first / count, "Computing the Markov matrix")
+        progress(first / count, MATRIX_MESSAGE)
         nodes = np.arange(first, min(first + COLUMNS_AT_ONCE, count), dtype=np.int32)
         matrix[:, nodes] = exponential.of_nodes(nodes)
     return matrix

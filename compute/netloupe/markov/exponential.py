@@ -9,8 +9,10 @@ from scipy import special
 
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError, TooLarge
+from netloupe.kernels import kernel
 from netloupe.markov.generator import Generator
-from netloupe.markov.recurrence import Recurrence, add_multiple
+from netloupe.markov.squaring import dense_exponential
+from netloupe.structure.products import Product, is_dense, zero_block
 
 MOST_TERMS = 2_000_000
 MOST_SEPARATION = 100
@@ -54,13 +56,19 @@ class Exponential:
         if self.jumps > MOST_TERMS:
             limit = MOST_TERMS * generator.time_cap
             raise TooLarge(f"The time a = {time:g} is too long for this network; the limit is {limit:.3g}.")
-        self._recurrence = Recurrence(
-            generator.local.T.tocsr(), np.ones(generator.node_count), generator.background
-        )
+
+    @property
+    def is_quicker_whole(self) -> bool:
+        """Whether `whole` beats taking every column in blocks."""
+        return is_dense(self.generator.local) and self.separation is None and not self.positive
+
+    def whole(self, tick: Tick) -> Floats:
+        """M itself, without regard to `separation`."""
+        return dense_exponential(self.generator, self.time, tick)
 
     def of_nodes(self, nodes: Indices, tick: Tick = _no_tick) -> Floats:
         """These columns of M."""
-        start = np.zeros((self.generator.node_count, len(nodes)))
+        start = zero_block(self.generator.node_count, len(nodes))
         start[nodes, np.arange(len(nodes))] = 1
         return self.apply(start, tick)
 
@@ -82,6 +90,14 @@ class Exponential:
         np.maximum(result, 0, out=result)
         result /= result.sum(axis=0)
         return result
+
+    @cached_property
+    def _product(self) -> Product:
+        generator = self.generator
+        return Product(
+            generator.local if generator.symmetric else generator.local.T.tocsr(),
+            (np.ones(generator.node_count), generator.background) if generator.balanced else None,
+        )
 
     @cached_property
     def _radius(self) -> float:
@@ -123,11 +139,11 @@ class Exponential:
 
     def _chebyshev_series(self, start: Floats, total: Floats) -> Iterator[Floats]:
         """Yield Tₖ(I + 2L/radius) `start` for k = 1, 2, ..., adding each to `total` with its weight."""
-        current, previous = start.copy(), np.zeros_like(start)
+        current, previous = _copy(start), zero_block(*start.shape)
         for order, weight in islice(enumerate(self._chebyshev_weights), 1, None):
             double = 1.0 if order == 1 else 2.0
-            self._recurrence.step(current, previous, double * 2 / self._radius, double, -1.0)
-            add_multiple(total, weight, previous)
+            self._product.step(current, previous, double * 2 / self._radius, double, -1.0)
+            _add_multiple(total, weight, previous)
             current, previous = previous, current
             yield current
 
@@ -136,19 +152,19 @@ class Exponential:
         steps = np.arange(150 + int(self.jumps + 30 * np.sqrt(self.jumps)))
         weights = np.exp(special.xlogy(steps, self.jumps) - self.jumps - special.gammaln(steps + 1))
         weights = weights[: _terms_needed(weights, self.tolerance)]
-        current, spare, total = start.copy(), np.zeros_like(start), float(weights[0]) * start
+        current, spare, total = _copy(start), zero_block(*start.shape), float(weights[0]) * start
         for step in range(1, len(weights)):
             tick(step / len(weights))
-            self._recurrence.step(current, spare, self.generator.time_cap, 1.0)
-            add_multiple(total, weights[step], spare)
+            self._product.step(current, spare, self.generator.time_cap, 1.0)
+            _add_multiple(total, weights[step], spare)
             current, spare = spare, current
         return total
 
     def _taylor(self, start: Floats, powers: int, tick: Tick) -> Floats:
-        current, spare, total = start.copy(), np.zeros_like(start), start.copy()
+        current, spare, total = _copy(start), zero_block(*start.shape), start.copy()
         for power in range(1, powers + 1):
             tick(power / powers)
-            self._recurrence.step(current, spare, self.time / power)
+            self._product.step(current, spare, self.time / power)
             total += spare
             current, spare = spare, current
         return total
@@ -160,23 +176,23 @@ class Exponential:
         """
         step, weights = _resolvent_series(self.time, self.tolerance)
         sweeps = iter(range(self._chebyshev_terms))
-        current, previous, total = start.copy(), np.zeros_like(start), weights[0] * start
-        solution, rates = np.empty_like(start), self.generator.rates
+        current, previous, total = _copy(start), zero_block(*start.shape), weights[0] * start
+        solution, rates = zero_block(*start.shape), self.generator.rates
         for order in range(1, len(weights)):
             np.divide(current, 1 + step * rates[:, None], out=solution)
             # A term's error matters only as much as the weights that are still to come.
             allowed = IMPLICIT_SLACK * self.tolerance / np.abs(weights[order:]).sum()
             for _ in sweeps:
                 tick(order / len(weights))
-                if self._recurrence.sweep(rates, step, current, solution) <= allowed:
+                if self._product.sweep(rates, step, current, solution) <= allowed:
                     break
             else:
                 return None
             double = 1.0 if order == 1 else 2.0
             np.negative(previous, out=previous)
-            add_multiple(previous, 2 * double, solution)
-            add_multiple(previous, -double, current)
-            add_multiple(total, weights[order], previous)
+            _add_multiple(previous, 2 * double, solution)
+            _add_multiple(previous, -double, current)
+            _add_multiple(total, weights[order], previous)
             current, previous = previous, current
         return total if max(current.max(), -current.min()) <= IMPLICIT_SLACK else None
 
@@ -194,3 +210,17 @@ def _resolvent_series(time: float, tolerance: float) -> tuple[float, Floats]:
 
 def _terms_needed(weights: Floats, tolerance: float) -> int:
     return max(2, int((np.cumsum(weights[::-1]) > tolerance).sum()))
+
+
+def _copy(block: Floats) -> Floats:
+    copy = zero_block(*block.shape)
+    copy[:] = block
+    return copy
+
+
+@kernel
+def _add_multiple(total: Floats, weight: float, term: Floats) -> None:
+    """`total += weight * term`, without a temporary copy."""
+    flat_total, flat_term = total.ravel(), term.ravel()
+    for entry in range(len(flat_total)):
+        flat_total[entry] += weight * flat_term[entry]

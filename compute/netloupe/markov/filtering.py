@@ -5,17 +5,17 @@ orthogonalises at every step. Working on a block finds every copy of a repeated 
 Tiago and Chelikowsky (2006).
 """
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from netloupe.arrays import Array, Floats
 from netloupe.markov.krylov import MESSAGE
-from netloupe.markov.recurrence import Recurrence
 from netloupe.memory import require_memory
 from netloupe.progress import Progress
 from netloupe.seeds import random_stream
+from netloupe.structure.products import Product, zero_block
+from netloupe.structure.tall import Pause, fill_randomly, mix, overlaps, row_slices
 
 Precision = type[np.float32] | type[np.float64]
 
@@ -31,7 +31,7 @@ NEAR_ROUNDING = 3.0
 
 
 def filtered_eigenpairs(
-    operator: Recurrence, equilibrium: Floats, count: int, tolerance: float, progress: Progress
+    operator: Product, equilibrium: Floats, count: int, tolerance: float, progress: Progress
 ) -> tuple[Floats, Floats]:
     """Up to `count` eigenvalues, falling, and their orthonormal vectors; fewer if the rest did not settle.
 
@@ -39,19 +39,21 @@ def filtered_eigenpairs(
     """
     size = len(equilibrium)
     width = _whole_vectors(count + max(3, count // 2))
-    require_memory(48.0 * size * width, task=MESSAGE, size=size, unit="nodes")
-    settled_values, settled = np.zeros(1), equilibrium[:, None]
-    block = random_stream(0, "filter").random((size, width)) - 0.5
+    require_memory(8.0 * size * (count + 3 * width), task=MESSAGE, size=size, unit="nodes")
+    settled_values, settled, block = np.zeros(1), np.empty((size, count)), zero_block(size, width)
+    settled[:, 0] = equilibrium
+    fill_randomly(block, random_stream(0, "filter"), partial(progress, 0, MESSAGE))
     steps, degree, done, shortfall = 0, 6, 0.0, np.inf
     # Half the bytes is twice the speed. Only the filter is rounded; residuals are always measured in full.
     single = tolerance >= SINGLE_TOLERANCE
     while steps < MOST_STEPS:
-        pause = partial(progress, done, MESSAGE)
-        values, block, residuals = _ritz_pairs(operator, _without(block, settled), pause)
-        wanted = count - len(settled_values)
+        pause, known = partial(progress, done, MESSAGE), len(settled_values)
+        _remove(settled[:, :known], block, pause)
+        values, residuals = _rotate_to_ritz(operator, block, width, pause)
+        wanted = count - known
         ready = int(np.logical_and.accumulate(residuals[:wanted] <= tolerance).sum())
         settled_values = np.r_[settled_values, values[:ready]]
-        settled = np.hstack([settled, block[:, :ready]])
+        settled[:, known : known + ready] = block[:, :ready]
         if ready == wanted:
             break
         before, shortfall = shortfall, float(np.log(residuals[ready:wanted].max() / tolerance))
@@ -59,9 +61,11 @@ def filtered_eigenpairs(
         done = max(done, 1 + shortfall / np.log(tolerance))
         precision = np.float32 if single else np.float64
         degree, edge = _plan(values[ready:wanted], values[-1], shortfall, 3 * degree, MOST_GROWTH[precision])
-        block = _filtered(operator, block[:, ready:], settled, degree, edge, precision, pause)
-        steps += degree
-    return settled_values, settled
+        block = _padded(block[:, ready:width], precision, pause)
+        block = _filtered(operator, block, settled[:, : known + ready], degree, edge, pause)
+        block = _padded(block, np.float64, pause)
+        steps, width = steps + degree, width - ready
+    return settled_values, settled[:, : len(settled_values)]
 
 
 def _growth(value: float, edge: float) -> float:
@@ -80,28 +84,22 @@ def _plan(wanted: Floats, last: float, shortfall: float, limit: int, most_growth
 
 
 def _filtered(
-    operator: Recurrence,
-    vectors: Floats,
-    settled: Floats,
-    degree: int,
-    edge: float,
-    precision: Precision,
-    pause: Callable[[], None],
-) -> Floats:
+    operator: Product, block: Array, settled: Floats, degree: int, edge: float, pause: Pause
+) -> Array:
+    (size, width), precision = block.shape, block.dtype.type
     centre, radius = (edge - 2) / 2, (edge + 2) / 2
     # Rounding brings the settled vectors back, and they grow fastest.
     purge_every = max(1, int(MOST_GROWTH[precision] / _growth(0, edge)))
-    size, count = vectors.shape
-    block, previous = np.zeros((2, size, _whole_vectors(count)), precision)
-    block[:, :count], unwanted = vectors, settled.astype(precision, copy=False)
+    previous, unwanted = zero_block(size, width, precision), settled.astype(block.dtype, copy=False)
     for order in range(1, degree + 1):
         pause()
         gain = (1 if order == 1 else 2) / radius
         operator.step(block, previous, gain, -gain * centre, -1.0)
         block, previous = previous, block
         if order % purge_every == 0 and order < degree:
-            block, previous = _without(block, unwanted), _without(previous, unwanted)
-    return block[:, :count].astype(np.float64)
+            _remove(unwanted, block, pause)
+            _remove(unwanted, previous, pause)
+    return block
 
 
 def _whole_vectors(columns: int) -> int:
@@ -109,30 +107,37 @@ def _whole_vectors(columns: int) -> int:
     return -(-columns // 8) * 8
 
 
-def _without(block: Array, settled: Array) -> Array:
-    block -= settled @ (settled.T @ block)
+def _padded(columns: Array, precision: Precision, pause: Pause) -> Array:
+    pause()
+    block = zero_block(len(columns), _whole_vectors(columns.shape[1]), precision)
+    block[:, : columns.shape[1]] = columns
     return block
 
 
-def _ritz_pairs(
-    operator: Recurrence, block: Floats, pause: Callable[[], None]
-) -> tuple[Floats, Floats, Floats]:
-    """The best eigenvalues and vectors within the block's span, and their residuals."""
-    for _ in range(3):
-        pause()
-        gram = block.T @ block
+def _remove(settled: Array, block: Array, pause: Pause) -> None:
+    shares = overlaps([settled], [block], pause).astype(block.dtype)
+    for rows in row_slices(len(block), pause):
+        block[rows] -= np.dot(settled[rows], shares)
+
+
+def _rotate_to_ritz(operator: Product, padded: Floats, width: int, pause: Pause) -> tuple[Floats, Floats]:
+    """Make the first `width` columns the best eigenvectors in their span; give their values and residuals."""
+    block = padded[:, :width]
+    for attempt in range(3):
+        gram = overlaps([block], [block], pause)
         scale = 1 / np.sqrt(gram.diagonal())
         lengths, axes = np.linalg.eigh(gram * scale * scale[:, None])
         unit = scale[:, None] * axes / np.sqrt(np.maximum(lengths, 1e-15))
-        if lengths[0] > 1e-4:
+        if lengths[0] > 1e-4 or attempt == 2:
             break
-        block = block @ unit
-    image = operator.times(block)
+        mix([block], unit, [block], pause)
+    image = zero_block(*padded.shape)
     pause()
-    values, rotation = np.linalg.eigh(unit.T @ (block.T @ image) @ unit)
-    values, rotation = values[::-1], unit @ rotation[:, ::-1]
-    block = block @ rotation
-    pause()
-    image = image @ rotation
-    image -= block * values
-    return values, block, np.sqrt(np.einsum("ij,ij->j", image, image))
+    operator.step(padded, image)
+    values, rotation = np.linalg.eigh(unit.T @ overlaps([block], [image[:, :width]], pause) @ unit)
+    values, rotation, squares = values[::-1], unit @ rotation[:, ::-1], np.zeros(width)
+    for rows in row_slices(len(block), pause):
+        block[rows] = block[rows] @ rotation
+        residuals = image[rows, :width] @ rotation - block[rows] * values
+        squares += np.einsum("ij,ij->j", residuals, residuals)
+    return values, np.sqrt(squares)

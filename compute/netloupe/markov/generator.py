@@ -37,6 +37,10 @@ class Generator:
     def node_count(self) -> int:
         return self.network.node_count
 
+    @property
+    def symmetric(self) -> bool:
+        return not (self.network.directed or self.balanced)
+
     @cached_property
     def rates(self) -> Floats:
         """The rate at which probability leaves each node, −L[j, j]."""

@@ -1,15 +1,17 @@
 """The leading invariant subspace of any real operator, by Stewart's (2001) Krylov-Schur iteration."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import linalg
 
 from netloupe.arrays import Array, Floats
 from netloupe.memory import require_memory
-from netloupe.progress import Progress
+from netloupe.progress import Progress, within
 from netloupe.seeds import random_stream
+from netloupe.structure.tall import mix
 
 MESSAGE = "Finding the slow modes"
 MOST_STEPS = 6_000
@@ -17,13 +19,23 @@ MOST_STEPS = 6_000
 MOST_STEPS_TIMES_NODES = 1e9
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Problem:
-    """The eigenvalues of `apply` with the highest `score` lead. `slack` is each one's allowed residual."""
+    """The eigenvalues of `apply` with the highest `score` lead; those that score under `floor` mean nothing.
+
+    `slack` is each one's allowed residual. After `budget` steps, `rough_slack` will do, if there is one.
+    """
 
     apply: Callable[[Floats], Floats]
     score: Callable[[Array], Floats]
     slack: Callable[[Array], Floats]
+    budget: int
+    rough_slack: Callable[[Array], Floats] | None = None
+    floor: float = -np.inf
+
+
+def step_budget(size: int) -> int:
+    return int(np.clip(MOST_STEPS_TIMES_NODES / size, 600, MOST_STEPS))
 
 
 def orthogonalise(vector: Floats, basis: Floats) -> Floats:
@@ -38,34 +50,31 @@ def orthogonalise(vector: Floats, basis: Floats) -> Floats:
     return overlaps
 
 
-def leading_subspace(problem: Problem, known: Floats, count: int, progress: Progress) -> Floats:
+def leading_subspace(
+    problem: Problem, known: Floats, count: int, progress: Progress, trial_steps: int | None = None
+) -> Floats:
     """Orthonormal rows that span `known`, an invariant subspace, and `count` leading directions more.
 
-    There are fewer if the rest did not settle, and there may be more. One Krylov space holds a single copy
-    of a repeated eigenvalue, so the search starts afresh until it finds nothing that leads.
+    There are fewer if the rest did not settle, or not within `trial_steps`, and there may be more. One Krylov
+    space holds a single copy of a repeated eigenvalue, so the search starts afresh until it finds nothing
+    that leads.
     """
-    size = known.shape[1]
-    budget = int(np.clip(MOST_STEPS_TIMES_NODES / size, 600, MOST_STEPS))
-    found, scores, steps = _search(problem, known, count, -np.inf, budget, progress)
+    exact = replace(problem, rough_slack=None)
+    first = problem if trial_steps is None else replace(exact, budget=min(trial_steps, problem.budget))
+    found, scores, steps = _search(first, known, count, problem.floor, progress)
+    if (first.rough_slack and steps >= first.budget) or (trial_steps and len(found) < count):
+        return np.vstack([known, found])
     bar_place = min(count, len(scores)) - 1
     while len(found):
         known = np.vstack([known, found])
         bar = np.sort(scores)[::-1][bar_place]
-        found, more, _ = _search(
-            problem, known, 1, bar, budget, lambda _, *rest: progress(1, *rest), steps // 2
-        )
+        found, more, _ = _search(exact, known, 1, bar, within(progress, 1, 1), steps // 2)
         scores = np.r_[scores, more]
     return known
 
 
 def _search(
-    problem: Problem,
-    known: Floats,
-    count: int,
-    bar: float,
-    budget: int,
-    progress: Progress,
-    patience: int = 0,
+    problem: Problem, known: Floats, count: int, bar: float, progress: Progress, patience: int = 0
 ) -> tuple[Floats, Floats, int]:
     """Settled directions beyond `known` that score above `bar`, their scores, and the steps taken.
 
@@ -73,15 +82,16 @@ def _search(
     """
     fixed, size = known.shape
     width = min(max(3 * count, 40), size - fixed - 1)
-    require_memory(16.0 * size * (fixed + width), task=MESSAGE, size=size, unit="nodes")
+    require_memory(8.0 * size * (2 * (fixed + count) + width), task=MESSAGE, size=size, unit="nodes")
     random = random_stream(0, "krylov", fixed)
-    space = np.vstack([known, np.empty((width + 1, size))])
+    space = np.empty((fixed + width + 1, size))
+    space[:fixed] = known
     basis, projected = space[fixed:], np.zeros((width + 1, width))
     basis[0] = _fresh(random, known)
     kept, steps, done = 0, 0, 0.0
     while True:
         for column in range(kept, width):
-            progress(max(done, steps / budget), MESSAGE)
+            progress(done, MESSAGE)
             earlier = space[: fixed + column + 1]
             vector = problem.apply(basis[column])
             before = np.linalg.norm(vector)
@@ -93,15 +103,18 @@ def _search(
         steps += width - kept
         triangle, rotation, values = _sorted_schur(projected[:width], problem.score)
         coupling = projected[width] @ rotation
-        scores, slack = problem.score(values), problem.slack(values)
+        scores, slack, spent = problem.score(values), problem.slack(values), steps >= problem.budget
         leading = _whole_pairs(triangle, int((scores[:count] > bar + slack[:count]).sum()), 1)
+        if spent and problem.rough_slack:
+            slack = np.maximum(slack, problem.rough_slack(values))
         ready = _whole_pairs(triangle, int(np.logical_and.accumulate(np.abs(coupling) <= slack).sum()), -1)
-        if ready >= leading > 0 or steps >= budget or (not leading and (ready or steps >= patience)):
-            ready = min(ready, leading)
-            return rotation[:, :ready].T @ basis[:width], scores[:ready], steps
-        done = max(done, min(ready / count, 1))
-        kept = _whole_pairs(triangle, (width + count) // 2, -1)
-        basis[:kept], basis[kept] = rotation[:, :kept].T @ basis[:width], basis[width]
+        finished = ready >= leading > 0 or spent or (not leading and (ready or steps >= patience))
+        kept = min(ready, leading) if finished else _whole_pairs(triangle, (width + count) // 2, -1)
+        mix([basis[:width].T], rotation[:, :kept], [basis[:kept].T], partial(progress, done, MESSAGE))
+        if finished:
+            return basis[:kept].copy(), scores[:kept], steps
+        done = max(done, min(ready / count, 1), steps / problem.budget)
+        basis[kept] = basis[width]
         projected[:] = 0
         projected[:kept, :kept], projected[kept, :kept] = triangle[:kept, :kept], coupling[:kept]
 

@@ -1,17 +1,23 @@
 """The slow eigenvectors of the generator."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from netloupe.arrays import Array, Floats
 from netloupe.errors import InputError, NotConverged, Undefined
-from netloupe.markov.generator import Side, markov_generator
+from netloupe.markov.generator import Generator, Side, analysed_form, markov_generator
+from netloupe.markov.krylov import MESSAGE
+from netloupe.markov.problems import tolerance_for
 from netloupe.markov.solvers import slow_eigenpairs
 from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
+from netloupe.structure.eigen import first_largest
+from netloupe.structure.locality import localised
+from netloupe.structure.tall import Pause
 
 MODES = 20
 MOST_MODES = 200
@@ -96,19 +102,24 @@ def markov_modes(
     The options are those of `markov_generator`, but the generator is `balanced` by default: where there are
     hubs, the slow modes of the paper's literal generator sit on a few dangling nodes. If only the first modes
     converge, those are returned and `notes` says so; if none but the equilibria do, `NotConverged` is raised.
+    On a large directed network, modes whose eigenvalues crowd together may be approximate; `notes` then gives
+    their residual.
     """
     if not 1 <= count <= MOST_MODES:
         raise InputError(f"The number of modes must be from 1 to {MOST_MODES}, not {count}.")
-    generator = markov_generator(graph, side=side, balanced=balanced, direction=direction, weights=weights)
-    if not generator.network.link_count:
+    network = analysed_form(graph, direction=direction, weights=weights)
+    local, place = localised(network, partial(progress, 0, MESSAGE))
+    generator = markov_generator(local, side=side, balanced=balanced)
+    if not network.link_count:
         raise Undefined("The network has no links, so nothing flows and it has no modes.")
-    count = min(count, generator.node_count)
+    count, pause = min(count, network.node_count), partial(progress, 1, MESSAGE)
+    progress(0, MESSAGE)
     values, vectors = slow_eigenpairs(generator, count, progress)
-    notes = []
+    notes = _rough_note(generator, values[:count], vectors, pause)
     if len(values) < count:
         cause = "the eigenvalues lie too close together, or are too sensitive to rounding"
         if not values.any():
-            hint = " Ignoring direction usually helps." if generator.network.directed else ""
+            hint = " Ignoring direction usually helps." if network.directed else ""
             raise NotConverged(f"The eigensolver did not converge: {cause}.{hint}")
         notes.append(f"Only {len(values)} of {count} modes converged: after those, {cause}.")
     # Rounding can turn a repeated real eigenvalue into a pair, whose two parts span the same space.
@@ -118,15 +129,17 @@ def markov_modes(
             values.imag[barely] < 0, vectors[:, barely].imag, vectors[:, barely].real
         )
         values[barely] = values[barely].real
-    root = np.sqrt(generator.mass / generator.mass.sum())
-    notes += _settle_repeats(values, vectors, root, count)
+    pause()
+    root, vectors = np.sqrt(generator.mass / generator.mass.sum())[place], vectors.take(place, axis=0)
+    notes += _settle_repeats(values, vectors, root, count, pause)
     values, vectors = values[:count], vectors[:, :count]
     if not values.imag.any():
         values, vectors = values.real, vectors.real
     for mode in vectors.T:
-        mode /= np.linalg.norm(mode * root) * np.sign(mode[_first_largest(np.abs(mode))])
+        pause()
+        mode /= np.linalg.norm(mode * root) * np.sign(mode[first_largest(np.abs(mode))])
     return Modes(
-        network=generator.network,
+        network=network,
         eigenvalues=values,
         vectors=vectors,
         side=side,
@@ -135,12 +148,27 @@ def markov_modes(
     )
 
 
-def _first_largest(sizes: Floats) -> int:
-    """The first entry near the largest, so that rounding doesn't choose between equal ones."""
-    return int((sizes >= 0.999 * sizes.max()).argmax())
+def _rough_note(generator: Generator, values: Array, vectors: Array, pause: Pause) -> list[str]:
+    """Says which modes fell short of the tolerance, and by how much."""
+    if not (generator.balanced and generator.network.directed):
+        return []
+    shares = {}
+    for mode in np.flatnonzero(values.real < 0):
+        pause()
+        vector = vectors[:, mode] / np.linalg.norm(vectors[:, mode])
+        residual = np.linalg.norm(generator.drift(vector) - values[mode] * vector)
+        if residual > 10 * tolerance_for(generator):
+            shares[mode] = residual / -values[mode].real
+    if not shares:
+        return []
+    return [
+        f"From mode {min(shares)} on, modes are approximate, with residuals up to "
+        f"{100 * max(shares.values()):.2g}% of their decay. Many eigenvalues lie that close together, and "
+        "mixtures of their modes fade alike."
+    ]
 
 
-def _settle_repeats(values: Array, vectors: Array, root: Floats, count: int) -> list[str]:
+def _settle_repeats(values: Array, vectors: Array, root: Floats, count: int, pause: Pause) -> list[str]:
     """Give each repeated eigenvalue a basis that depends only on its eigenspace, in place, and report it."""
     notes = []
     if (zeros := int((values[:count] == 0).sum())) > 1:
@@ -155,6 +183,7 @@ def _settle_repeats(values: Array, vectors: Array, root: Floats, count: int) -> 
         seen[copies] = True
         if len(copies) < 2:
             continue
+        pause()
         space = vectors[:, copies] if values[first].imag else vectors[:, copies].real
         basis, triangle = np.linalg.qr(space * root[:, None] / np.linalg.norm(space * root[:, None], axis=0))
         if np.abs(triangle.diagonal()).min() < 1e-6:
@@ -162,7 +191,8 @@ def _settle_repeats(values: Array, vectors: Array, root: Floats, count: int) -> 
             continue
         repeated = True
         for copy in copies[copies < count]:
-            row = basis[_first_largest(np.linalg.norm(basis, axis=1))]
+            pause()
+            row = basis[first_largest(np.linalg.norm(basis, axis=1))]
             row = row / np.linalg.norm(row)
             vector = basis @ row.conj()
             basis = basis - np.outer(vector, row)

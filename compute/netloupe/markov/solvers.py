@@ -3,37 +3,35 @@
 Everything here is about Q = Lᵀ, whose eigenvectors are the left eigenvectors of L.
 """
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from netloupe.arrays import Array, Floats, Indices
+from netloupe.arrays import Array, Floats
 from netloupe.errors import NotConverged
-from netloupe.kernels import kernel
+from netloupe.markov import problems
+from netloupe.markov.dissection import is_mesh
+from netloupe.markov.factors import Factors
 from netloupe.markov.filtering import filtered_eigenpairs
 from netloupe.markov.generator import Generator
-from netloupe.markov.krylov import MESSAGE, Problem, leading_subspace
-from netloupe.markov.recurrence import Recurrence
-from netloupe.memory import require_memory
-from netloupe.progress import Progress
+from netloupe.markov.krylov import MESSAGE, leading_subspace
+from netloupe.markov.problems import root_mass, tolerance_for
+from netloupe.progress import Progress, within
 from netloupe.structure.eigen import laplacian_eigenpairs
+from netloupe.structure.products import Product
+from netloupe.structure.tall import Pause, mix
 
 DENSE_NODES = 500
 DENSE_FALLBACK_NODES = 1_200
 FACTORISED_NODES = 5_000
-MESH_DEPTH = 60
-# In units of √N. A plane's rings stay below this, and a solid's don't.
-MESH_WIDTH = 3.5
-FINE_NODES = 10_000
 UNEVEN_STRENGTH = 1.2
+TRIAL_STEPS = 120
+# The exponential pays where a product is cheap, and the wanted eigenvalues are a thin rim of the disc.
+LEAST_RADIUS = 0.2
+LEAST_NODES_PER_MODE = 100
 
 Eigenpairs = tuple[Array, Array]
-
-
-def tolerance_for(generator: Generator) -> float:
-    """The residual |Qv − λv| allowed for a unit vector."""
-    return 1e-8 if generator.node_count <= FINE_NODES else 1e-5
 
 
 def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
@@ -49,16 +47,17 @@ def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eig
     if size <= max(DENSE_NODES, 8 * count):
         values, vectors = _dense(generator)
     elif generator.network.directed:
-        factorise = _is_mesh(generator) or (not generator.balanced and size <= FACTORISED_NODES)
-        problem = _inverted(generator) if factorise else _direct(generator)
-        values, vectors = _by_krylov(generator, problem, equilibria, count, progress)
+        values, vectors = _directed(generator, equilibria, count, progress)
+        if not generator.balanced:
+            trusted = max(zeros, _genuine_count(generator, values, vectors, partial(progress, 1, MESSAGE)))
+            values, vectors = values[:trusted], vectors[:, :trusted]
         if len(values) < count and size <= DENSE_FALLBACK_NODES:
             values, vectors = _dense(generator)
     elif not generator.balanced:
         decays, vectors = laplacian_eigenpairs(
             generator.network,
             count - zeros,
-            tolerance=1e-6 if size <= FINE_NODES else 1e-2,
+            tolerance=1e-6 if size <= problems.FINE_NODES else 1e-2,
             progress=progress,
         )
         scale = generator.rates.sum() / generator.network.matrix().sum()
@@ -69,16 +68,34 @@ def slow_eigenpairs(generator: Generator, count: int, progress: Progress) -> Eig
     return values, vectors
 
 
+def _directed(generator: Generator, equilibria: Floats, count: int, progress: Progress) -> Eigenpairs:
+    size, pause = generator.node_count, partial(progress, 0, MESSAGE)
+    if (not generator.balanced and size <= FACTORISED_NODES) or is_mesh(generator.network):
+        return _by_factorisation(generator, equilibria, count, progress)
+    known, direct = _orthonormal_rows(generator, equilibria), problems.direct(generator)
+    wanted, basis = count - len(known), known
+    sparse_and_large = (
+        size >= LEAST_NODES_PER_MODE * count and problems.disc_radius(generator) >= LEAST_RADIUS
+    )
+    if generator.balanced and sparse_and_large:
+        basis = leading_subspace(direct, known, wanted, within(progress, 0, 0.1), TRIAL_STEPS)
+        if len(basis) < count and (series := problems.exponential(generator, basis, pause)):
+            basis = leading_subspace(series, known, wanted, within(progress, 0.1, 1))
+    if len(basis) < count:
+        basis = leading_subspace(direct, known, wanted, progress)
+    return _eigenpairs_within(generator, basis, count, partial(progress, 1, MESSAGE))
+
+
 def _reversible(generator: Generator, equilibria: Floats, count: int, progress: Progress) -> Eigenpairs:
     """On a mesh whose nodes differ in strength, each slow mode sits on a well-linked patch. The eigenvalues
     then stay apart however large it is, and filtering beats a factorisation."""
     low, high = np.quantile(generator.mass, [0.1, 0.9])
-    is_mesh = _is_mesh(generator)
-    if not is_mesh or (generator.node_count > FINE_NODES and high > UNEVEN_STRENGTH * low):
+    mesh = is_mesh(generator.network)
+    if not mesh or (generator.node_count > problems.FINE_NODES and high > UNEVEN_STRENGTH * low):
         values, vectors = _by_filtering(generator, count, progress)
-        if len(values) >= count or not is_mesh:
+        if len(values) >= count or not mesh:
             return values, vectors
-    return _by_krylov(generator, _inverted(generator), equilibria, count, progress)
+    return _by_factorisation(generator, equilibria, count, progress)
 
 
 def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
@@ -98,15 +115,16 @@ def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
     passing = np.flatnonzero(leaks[part])
     if len(passing):
         jumps = sparse.diags_array(1 / generator.rates[passing]) @ flow[passing]
-        system = sparse.eye_array(len(passing)) - jumps[:, passing]
-        direct = len(passing) <= FACTORISED_NODES or _is_mesh(generator)
+        system = sparse.eye_array(len(passing), format="csr") - jumps[:, passing]
+        direct = len(passing) <= FACTORISED_NODES or is_mesh(generator.network)
         chances[passing] = np.clip(_solved(system, jumps @ chances, direct, progress), 0, 1)
     return chances
 
 
 def _solved(system: sparse.csr_array, right: Floats, direct: bool, progress: Progress) -> Floats:
     if direct:
-        return _factorised(system)(right)
+        factors = Factors(system, partial(progress, 0, MESSAGE))
+        return np.column_stack([factors.solve(column) for column in right.T])
     solution = np.empty_like(right)
     for column in range(right.shape[1]):
         solution[:, column], failed = sparse.linalg.gcrotmk(
@@ -117,61 +135,8 @@ def _solved(system: sparse.csr_array, right: Floats, direct: bool, progress: Pro
     return solution
 
 
-def _factorised(matrix: sparse.csr_array) -> Callable[[Floats], Floats]:
-    """A solver for a diagonally dominant matrix, which needs no pivoting."""
-    size = matrix.shape[0]
-    require_memory(300.0 * matrix.nnz, task=MESSAGE, size=size, unit="nodes")
-    factors = sparse.linalg.splu(
-        matrix.tocsc(),
-        permc_spec="MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        relax=1,
-        options={"SymmetricMode": True},
-    )
-    solve: Callable[[Floats], Floats] = factors.solve
-    return solve
-
-
-def _is_mesh(generator: Generator) -> bool:
-    """Long and thin, like a ring, a lattice or a road map. The slow eigenvalues of these crowd together,
-    which defeats polynomial methods, but their matrices factorise with little fill."""
-    network = generator.network.undirected
-    widest = int(MESH_WIDTH * np.sqrt(network.node_count))
-    return _depth_if_narrow(network.indptr, network.indices, widest) > MESH_DEPTH
-
-
-@kernel
-def _depth_if_narrow(indptr: Indices, indices: Indices, widest: int) -> int:
-    """The most rings around the first node of any component; 0 as soon as one has over `widest` nodes."""
-    size = len(indptr) - 1
-    seen, queue = np.zeros(size, np.bool_), np.empty(size, np.int32)
-    deepest = 0
-    for first in range(size):
-        if seen[first]:
-            continue
-        seen[first], queue[0] = True, first
-        start, stop, depth = 0, 1, 0
-        while start < stop:
-            if stop - start > widest:
-                return 0
-            end = stop
-            for place in range(start, stop):
-                for link in range(indptr[queue[place]], indptr[queue[place] + 1]):
-                    if not seen[indices[link]]:
-                        seen[indices[link]], queue[end] = True, indices[link]
-                        end += 1
-            start, stop, depth = stop, end, depth + 1
-        deepest = max(deepest, depth)
-    return deepest
-
-
-def _root_mass(generator: Generator) -> Floats:
-    """With y = √mass · v, an undirected network's problem is symmetric."""
-    return np.ones(generator.node_count) if generator.network.directed else np.sqrt(generator.mass)
-
-
 def _dense(generator: Generator) -> Eigenpairs:
-    root = _root_mass(generator)
+    root = root_mass(generator)
     matrix = generator.toarray().T * root[:, None] / root
     if not generator.network.directed:
         values, vectors = np.linalg.eigh(matrix)
@@ -183,66 +148,52 @@ def _dense(generator: Generator) -> Eigenpairs:
 
 
 def _by_filtering(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
-    root, matrix = _root_mass(generator), generator.local.copy()
-    matrix.data *= np.repeat(root, np.diff(matrix.indptr)) / root[matrix.indices]
-    operator = Recurrence(matrix, generator.background * root, 1 / root, threaded=True)
+    root, local = root_mass(generator), generator.local
+    progress(0, MESSAGE)
+    entries = local.data * np.repeat(root, np.diff(local.indptr)) / root[local.indices]
+    matrix = sparse.csr_array((entries, local.indices, local.indptr), local.shape)
+    operator = Product(matrix, (generator.background * root, 1 / root), threaded=True)
     equilibrium = root / np.linalg.norm(root)
     values, vectors = filtered_eigenpairs(operator, equilibrium, count, tolerance_for(generator), progress)
-    return _slowest_first(values, vectors / root[:, None])
+    vectors /= root[:, None]
+    return _slowest_first(values, vectors)
 
 
-def _direct(generator: Generator) -> Problem:
-    tolerance = tolerance_for(generator) * (1 if generator.balanced else 1e-2)
-
-    def apply(vector: Floats) -> Floats:
-        # Adding the identity leaves less of the previous vector to cancel.
-        return generator.drift(vector) + vector
-
-    return Problem(apply, np.real, lambda values: np.full(len(values), tolerance))
+def _by_factorisation(generator: Generator, equilibria: Floats, count: int, progress: Progress) -> Eigenpairs:
+    known = _orthonormal_rows(generator, equilibria)
+    problem = problems.inverted(generator, partial(progress, 0, "Factorising the generator"))
+    basis = leading_subspace(problem, known, count - len(known), progress)
+    return _eigenpairs_within(generator, basis, count, partial(progress, 1, MESSAGE))
 
 
-def _inverted(generator: Generator) -> Problem:
-    """(σ − Q)⁻¹, for a shift σ just above every eigenvalue but 0. Its largest eigenvalues are the nearest."""
-    size, root = generator.node_count, _root_mass(generator)
-    floor = size * generator.background.min()
-    shift = 1e-9 + 1e-7 * floor - floor
-    solve = _factorised(shift * sparse.eye_array(size) - generator.local)
-    # Sherman and Morrison's formula adds the background.
-    response = solve(generator.background)
-    response /= 1 - response.sum()
-
-    def apply(vector: Floats) -> Floats:
-        solution = solve(vector / root)
-        return np.asarray(root * (solution + response * solution.sum()))
-
-    return Problem(apply, np.abs, lambda values: 1e-9 * np.abs(values))
+def _orthonormal_rows(generator: Generator, equilibria: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(root_mass(generator)[:, None] * equilibria)[0].T)
 
 
-def _by_krylov(
-    generator: Generator, problem: Problem, equilibria: Floats, count: int, progress: Progress
-) -> Eigenpairs:
-    root = _root_mass(generator)[:, None]
-    known = np.linalg.qr(root * equilibria)[0].T
-    basis = leading_subspace(problem, known, count - len(known), progress).T
-    projected = basis.T @ (root * generator.drift(basis / root))
+def _eigenpairs_within(generator: Generator, basis: Floats, count: int, pause: Pause) -> Eigenpairs:
+    """The `count` slowest in the invariant subspace that these orthonormal rows span."""
+    root, projected = root_mass(generator), np.empty((len(basis), len(basis)))
+    for place, row in enumerate(basis):
+        pause()
+        projected[:, place] = basis @ (root * generator.drift(row / root))
     values, rotation = np.linalg.eig(projected) if generator.network.directed else np.linalg.eigh(projected)
     values, rotation = _slowest_first(values, rotation)
     values, rotation = values[:count], np.ascontiguousarray(rotation[:, :count])
+    vectors = np.empty((len(root), len(values)), rotation.dtype)
     # Seen as pairs of real columns, a complex product needs no complex copy of the basis.
-    vectors = (basis @ rotation.view(np.float64)).view(rotation.dtype)
-    vectors /= root
-    if generator.network.directed and not generator.balanced:
-        trusted = max(len(known), _genuine_count(generator, values, vectors))
-        return values[:trusted], vectors[:, :trusted]
+    parts = vectors.view(np.float64)
+    mix([basis.T], rotation.view(np.float64), [parts], pause)
+    parts /= root[:, None]
     return values, vectors
 
 
-def _genuine_count(generator: Generator, values: Array, vectors: Array) -> int:
+def _genuine_count(generator: Generator, values: Array, vectors: Array, pause: Pause) -> int:
     """How many of the first pairs are right. Along one-way chains a small residual doesn't show that, but a
     true eigenvalue also belongs to one strong component by itself."""
     part, inside = generator.strong_components, generator.local.copy()
     inside.data *= np.repeat(part, np.diff(inside.indptr)) == part[inside.indices]
     for place, (value, vector) in enumerate(zip(values, vectors.T, strict=True)):
+        pause()
         residuals = np.bincount(part, np.abs(inside @ vector - value * vector) ** 2)
         if not (residuals < 1e-10 * np.bincount(part, np.abs(vector) ** 2)).any():
             return place
@@ -253,4 +204,4 @@ def _slowest_first(values: Array, vectors: Array) -> Eigenpairs:
     """Sorted by decay. A complex pair stays together, with the positive frequency first."""
     partner = np.arange(len(values)) - (values.imag < 0)
     order = np.lexsort((-values.imag, partner, np.abs(values.imag).round(9), -values.real.round(12)))
-    return values[order], vectors[:, order]
+    return values[order], vectors.take(order, axis=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -11,12 +12,13 @@ from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
 from netloupe.kernels import kernel
 from netloupe.markov.exponential import Exponential
-from netloupe.markov.generator import SIDES, Generator, Side, markov_generator
+from netloupe.markov.generator import SIDES, Side, analysed_form, markov_generator
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import random_stream
+from netloupe.structure.locality import localised
 from netloupe.threads import map_threads, thread_count
 
 ORDERS = (1.0, 2.0, 3.0, 4.0)
@@ -26,6 +28,7 @@ EXACT_NODES_TIMES_LINKS = 2e9
 SAMPLE_RANGE = (64, 512)
 SAMPLE_WORK = 1e8
 TIE = 1e-9
+MESSAGE = "Computing Rényi spectra"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -127,22 +130,25 @@ def renyi_spectra(
     names the nodes.
     """
     chosen = _checked_orders(orders)
-    generators = [markov_generator(graph, balanced=balanced, direction=direction, weights=weights)]
-    network = generators[0].network
-    if network.directed:
-        generators.append(markov_generator(network, side="rows", balanced=balanced))
-    nodes = _chosen_nodes(network, sample, seed)
+    network = analysed_form(graph, direction=direction, weights=weights)
+    nodes, pause = _chosen_nodes(network, sample, seed), partial(progress, 0, MESSAGE)
+    local, place = localised(network, pause)
+    generators = []
+    for side in SIDES[: 1 + network.directed]:
+        pause()
+        generators.append(markov_generator(local, side=side, balanced=balanced))
     time_cap = min(generator.time_cap for generator in generators)
     if separation is not None:
         time = min(time, time_cap)
     tolerance = 1e-13 if len(nodes) == network.node_count else 1e-6
     sides = []
-    for place, generator in enumerate(generators):
+    for done, generator in enumerate(generators):
+        stage = within(progress, done / len(generators), (done + 1) / len(generators))
+        stage(0, MESSAGE)
         # Orders below 1 magnify the smallest entries, so these must be right too.
         needed = tolerance ** (1 / min(chosen[0], 1))
         exponential = Exponential(generator, time, separation, tolerance=needed, positive=chosen[0] < 1)
-        stage = within(progress, place / len(generators), (place + 1) / len(generators))
-        sides.append(_column_entropies(generator, exponential, nodes, chosen, stage))
+        sides.append(np.maximum(_column_entropies(exponential, place[nodes], chosen, stage), 0) + 0.0)
     return Spectra(
         network=network,
         nodes=nodes,
@@ -187,24 +193,26 @@ def _chosen_nodes(network: Network, sample: int | Iterable[Hashable] | None, see
 
 
 def _column_entropies(
-    generator: Generator,
     exponential: Exponential,
     nodes: Indices,
     orders: tuple[float, ...],
     progress: Progress,
 ) -> Floats:
-    count = generator.node_count
+    count = exponential.generator.node_count
+    if len(nodes) == count and exponential.is_quicker_whole:
+        matrix = exponential.whole(lambda fraction: progress(fraction, MESSAGE))
+        return np.array([_entropies(matrix, order)[nodes] for order in orders])
     width = 32 if count <= 100_000 else 16
     blocks = [nodes[first : first + width] for first in range(0, len(nodes), width)]
     needed = 8.0 * count * 5 * width * min(thread_count(), len(blocks))
-    require_memory(needed, task="Computing Rényi spectra", size=count, unit="nodes")
+    require_memory(needed, task=MESSAGE, size=count, unit="nodes")
     done, lock = np.zeros(len(blocks)), Lock()
 
     def entropies_of(block: int) -> Floats:
         def tick(fraction: float) -> None:
             with lock:
                 done[block] = max(done[block], fraction)
-                progress(done.sum() / len(blocks), "Computing Rényi spectra")
+                progress(done.sum() / len(blocks), MESSAGE)
 
         tick(0)
         columns, entropies = exponential.of_nodes(blocks[block], tick), []
@@ -213,7 +221,7 @@ def _column_entropies(
             entropies.append(_entropies(columns, order))
         return np.array(entropies)
 
-    return np.maximum(np.hstack(list(map_threads(entropies_of, range(len(blocks))))), 0) + 0.0
+    return np.hstack(list(map_threads(entropies_of, range(len(blocks)))))
 
 
 def _split_ties(ranks: Indices, values: Floats) -> Indices:

@@ -1,18 +1,22 @@
-"""The two iterations behind `eigen`: block Lanczos for an inverse, and LOBPCG for everything else."""
+"""The two iterations behind `eigen`: block Lanczos for an exact inverse, and LOBPCG for a rough one."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from netloupe.arrays import Floats
+from netloupe.arrays import Floats, Mask
 from netloupe.errors import NotConverged
-from netloupe.memory import require_memory
 from netloupe.progress import Progress
 from netloupe.seeds import random_stream
+from netloupe.structure.products import Product, zero_block
+from netloupe.structure.tall import Pause, fill_randomly, mix, overlaps
 
 Operator = Callable[[Floats], Floats]
-Preconditioner = Callable[[Floats, Callable[[], None]], Floats]
+# Removes a known null space from a block, in place, and returns the block.
+Deflation = Operator
+# Writes what it makes of the first block into the second.
+Preconditioner = Callable[[Floats, Floats, Pause], None]
 
 MESSAGE = "Finding eigenvectors"
 MAX_ITERATIONS = 3000
@@ -21,7 +25,7 @@ LANCZOS_WIDTH = 3
 
 def block_lanczos(
     multiply: Operator,
-    deflate: Operator,
+    deflate: Deflation,
     size: int,
     rank: int,
     count: int,
@@ -42,7 +46,7 @@ def block_lanczos(
         progress(end / limit, MESSAGE)
         basis[end - width : end] = block.T
         known = basis[:end]
-        image = deflate(multiply(block))
+        image = deflate(np.ascontiguousarray(multiply(block)))
         overlap = known @ image
         projected[end - width : end, :end] = overlap.T
         image -= known.T @ overlap
@@ -78,76 +82,90 @@ def _may_hide_copies(descending: Floats, width: int, tolerance: float) -> bool:
     return bool(((first - last <= tolerance * first) & (last - descending[-1] > 1e-9 * last)).any())
 
 
+def lobpcg_width(count: int) -> int:
+    """A few spare vectors speed up the last wanted one, and products take four columns at a time."""
+    return -(-(count + max(2, count // 4)) // 4) * 4
+
+
 def lobpcg(
-    multiply: Operator,
-    size: int,
+    matrix: Product,
     count: int,
     *,
-    precondition: Preconditioner | None = None,
-    deflate: Operator = lambda block: block,
+    precondition: Preconditioner,
+    deflate: Deflation,
     tolerance: float,
     progress: Progress,
 ) -> tuple[Floats, Floats]:
     """The smallest eigenpairs, by Knyazev's locally optimal block preconditioned conjugate gradients.
 
     The basis is kept orthonormal, as Hetmaniuk and Lehoucq advise, so nearly dependent directions do no
-    harm. A few spare vectors speed up the last wanted one. `precondition` approximates the inverse.
+    harm. `precondition` approximates the inverse, for blocks of `lobpcg_width(count)` columns.
     """
-    width = count + max(2, count // 3)
-    require_memory(100 * size * width, task=MESSAGE, size=size, unit="nodes")
-    basis = _orthonormal(deflate(random_stream(0, "lobpcg").standard_normal((size, width))))
-    images = multiply(basis)
-    projected = basis.T @ images
-    search = search_images = np.empty((size, 0))
-    done, norm = 0.0, 0.0
+    size, width = matrix.size, lobpcg_width(count)
+    vectors, last_step, search, image = (zero_block(size, width) for _ in range(4))
+    blocks, pause = (vectors, last_step, search), partial(progress, 0, MESSAGE)
+    fill_randomly(search, random_stream(0, "lobpcg"), pause)
+    projected, unsettled, done = np.empty((0, 0)), np.ones(width, bool), 0.0
     for _ in range(MAX_ITERATIONS):
-        pause = partial(progress, done, MESSAGE)
+        axes, projected = _widened(matrix, blocks, image, projected, unsettled, deflate, pause)
         values, rotation = np.linalg.eigh(projected)
-        norm = max(norm, np.abs(values).max())
-        rotation = _with_last_step(rotation, width)
+        values, rotation = values[:width], _with_last_step(rotation, width)
         projected = rotation.T @ projected @ rotation
-        basis = _combined(basis, search, rotation)
-        pause()
-        images = _combined(images, search_images, rotation)
-        pause()
+        weights = np.zeros((3 * width, 2 * width))
+        weights[:, : rotation.shape[1]] = axes @ rotation
+        mix(blocks, weights, (vectors, last_step), pause)
 
-        residuals = images[:, :width] - basis[:, :width] * values[:width]
-        if precondition is None:
-            search, scale = residuals, np.full(width, norm**2)
-        else:
-            search, scale = precondition(residuals, pause), np.abs(values[:width])
-        errors = np.sqrt(np.abs(np.einsum("ij,ij->j", residuals, search)) / np.maximum(scale, 1e-300))
-        worst = errors[:count].max()
+        np.multiply(vectors, values, out=image)
+        pause()
+        matrix.step(vectors, image, back=-1)
+        precondition(image, search, pause)
+        pause()
+        errors = np.sqrt(np.abs(np.einsum("ij,ij->j", image, search)) / np.maximum(np.abs(values), 1e-300))
+        worst, unsettled = errors[:count].max(), errors > tolerance
         if worst <= tolerance:
-            return values[:count], basis[:, :count]
+            return values[:count], vectors[:, :count]
         done = max(done, np.log(worst) / np.log(tolerance))
-
-        del residuals, search_images
-        if (errors <= tolerance).any():
-            search = search[:, errors > tolerance]
-        search = _new_directions(basis, search, deflate, pause)
-        pause()
-        search_images = multiply(search)
-        pause()
-        across = basis.T @ search_images
-        projected = np.block([[projected, across], [across.T, search.T @ search_images]])
+        pause = partial(progress, done, MESSAGE)
     raise NotConverged(
         f"The eigenvectors did not settle in {MAX_ITERATIONS:,} steps: the residual is {worst:.1e}, "
         f"and {tolerance:.0e} is needed."
     )
 
 
-def _new_directions(basis: Floats, search: Floats, deflate: Operator, pause: Callable[[], None]) -> Floats:
-    """An orthonormal basis of what `search` adds. Where much cancels, rounding calls for a second pass."""
-    for _ in range(2):
+def _widened(
+    matrix: Product,
+    blocks: tuple[Floats, Floats, Floats],
+    image: Floats,
+    projected: Floats,
+    wanted: Mask,
+    deflate: Deflation,
+    pause: Pause,
+) -> tuple[Floats, Floats]:
+    """Add the `wanted` columns of the last block to the basis, which is the first columns of the others.
+
+    The result is the wider orthonormal basis, as mixtures of the blocks' columns, and the matrix projected
+    on it. Only where much cancels, so that rounding matters, is the last block itself rewritten.
+    """
+    search, known, width = blocks[2], len(projected), len(wanted)
+    old = np.eye(3 * width, known)
+    for attempt in range(3):
+        deflate(search)
         pause()
-        overlap = basis.T @ search
-        search = deflate(search - basis @ overlap)
-        transform, independence = _normaliser(search)
-        search = search @ transform
-        if independence > 1e-3 and np.abs(overlap @ transform).max(initial=0) < 10:
+        matrix.step(search, image)
+        gram, energy = np.hsplit(overlaps(blocks, (search, image), pause), 2)
+        overlap, own = gram[:known], gram[-width:]
+        # What is left of a column can't be told below the rounding of its whole length.
+        left = own - overlap.T @ overlap + np.diag(1e-14 * own.diagonal())
+        transform, independence = _normaliser(left, wanted)
+        new = np.vstack([-overlap, np.zeros((2 * width - known, width)), np.eye(width)]) @ transform
+        if attempt == 2 or (independence > 1e-3 and np.abs(new[:known]).max(initial=0) < 10):
             break
-    return search
+        wanted = np.arange(width) < new.shape[1]
+        mix(blocks, new, (search[:, : new.shape[1]],), pause)
+    whole = np.zeros((3 * width, 3 * width))
+    whole[:known, :known], whole[-width:], whole[:, -width:] = projected, energy.T, energy
+    axes = np.hstack([old, new])
+    return axes, axes.T @ whole @ axes
 
 
 def _with_last_step(rotation: Floats, width: int) -> Floats:
@@ -158,22 +176,16 @@ def _with_last_step(rotation: Floats, width: int) -> Floats:
     return np.hstack([rotation[:, :width], others @ np.linalg.qr(others[:width].T)[0]])
 
 
-def _combined(first: Floats, second: Floats, rotation: Floats) -> Floats:
-    combined = first @ rotation[: first.shape[1]]
-    combined += second @ rotation[first.shape[1] :]
-    return combined
-
-
 def _orthonormal(block: Floats, floor: float = 0.0) -> Floats:
     """An orthonormal basis of the columns, without those that are dependent or shorter than `floor`."""
-    return block @ _normaliser(block, floor)[0]
-
-
-def _normaliser(block: Floats, floor: float = 0.0) -> tuple[Floats, float]:
-    """The matrix that makes the columns orthonormal, and how independent they were, from 0 to 1."""
     gram = block.T @ block
-    lengths = np.sqrt(gram.diagonal())
-    scale = (lengths > floor) / np.maximum(lengths, 1e-150)
-    values, rotation = np.linalg.eigh(gram * scale * scale[:, None])
+    return block @ _normaliser(gram, gram.diagonal() > floor**2)[0]
+
+
+def _normaliser(gram: Floats, wanted: Mask) -> tuple[Floats, float]:
+    """The matrix that makes the `wanted` columns orthonormal, and how independent they were, from 0 to 1."""
+    wanted = wanted & (gram.diagonal() > 0)
+    scale = np.eye(len(gram))[:, wanted] / np.sqrt(gram.diagonal()[wanted])
+    values, rotation = np.linalg.eigh(scale.T @ gram @ scale)
     kept = values > 1e-12
-    return scale[:, None] * rotation[:, kept] / np.sqrt(values[kept]), float(values.min(initial=1))
+    return scale @ rotation[:, kept] / np.sqrt(values[kept]), float(values.min(initial=1))

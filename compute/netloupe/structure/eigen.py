@@ -1,23 +1,28 @@
-"""The extreme eigenpairs of sparse symmetric matrices.
+"""The lowest eigenpairs of a network's Laplacian.
 
 Every method here works on a block of vectors, since a single Lanczos vector misses the copies of a
 repeated eigenvalue, and networks are full of those. Results are the same on every run.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Floats, Indices, frozen
 from netloupe.errors import InputError
+from netloupe.kernels import kernel
 from netloupe.memory import require_memory
 from netloupe.network import Network
 from netloupe.progress import Progress, silent
-from netloupe.structure.block_solvers import Operator, block_lanczos, lobpcg
+from netloupe.structure.block_solvers import MESSAGE, Deflation, block_lanczos, lobpcg, lobpcg_width
+from netloupe.structure.locality import localised
 from netloupe.structure.multigrid import Multigrid
+from netloupe.structure.products import Product
+from netloupe.structure.tall import Pause
 
+PREPARING = "Preparing the eigensolver"
 DENSE_NODES = 250
 FACTORISED_NODES = 20_000
 FACTORISED_CYCLES = 2_500
@@ -29,27 +34,6 @@ class Eigenpairs(NamedTuple):
 
     values: Floats
     vectors: Floats
-
-
-def smallest_eigenpairs(
-    matrix: Any, count: int, *, tolerance: float = 1e-6, progress: Progress = silent
-) -> Eigenpairs:
-    """The `count` smallest eigenvalues, ascending, with orthonormal vectors.
-
-    `matrix` is symmetric: anything with `shape` that multiplies a block of columns with `@`. Residuals
-    are within `tolerance` of the matrix's norm. For a Laplacian, `laplacian_eigenpairs` is much faster.
-    """
-    return _extreme_eigenpairs(lambda block: matrix @ block, matrix.shape[0], count, tolerance, progress)
-
-
-def largest_eigenpairs(
-    matrix: Any, count: int, *, tolerance: float = 1e-6, progress: Progress = silent
-) -> Eigenpairs:
-    """The `count` largest eigenvalues, descending. See `smallest_eigenpairs`."""
-    values, vectors = _extreme_eigenpairs(
-        lambda block: -(matrix @ block), matrix.shape[0], count, tolerance, progress
-    )
-    return Eigenpairs(-values, vectors)
 
 
 def laplacian_eigenpairs(
@@ -67,17 +51,19 @@ def laplacian_eigenpairs(
     zeros, one per component, are left out, so fewer than `count` pairs may exist. `tolerance` bounds the
     relative residual in the energy norm, and the eigenvalues' relative error is near its square.
     """
-    network = network.undirected
-    size, components = network.node_count, network.components
-    zeros = int(components.max()) + 1
-    count = min(_checked(count), size - zeros)
+    if count < 1:
+        raise InputError(f"The number of eigenvectors must be at least 1, not {count}.")
+    network, size = network.undirected, network.node_count
     mass = np.ones(size) if mass is None else np.asarray(mass, np.float64)
     if mass.shape != (size,) or not (mass > 0).all():
         raise InputError("Each node needs one positive mass.")
+    rank = size - int(network.components.max()) - 1
+    count = min(count, rank)
     if count == 0:
         return Eigenpairs(np.empty(0), np.empty((size, 0)))
-    if not network.degree.all():
-        linked = np.flatnonzero(network.degree)
+    linked = np.flatnonzero(network.degree)
+    if len(linked) < size:
+        progress(0, PREPARING)
         values, inner = laplacian_eigenpairs(
             network.subnetwork(linked), count, mass=mass[linked], tolerance=tolerance, progress=progress
         )
@@ -86,19 +72,20 @@ def laplacian_eigenpairs(
         return Eigenpairs(values, vectors)
 
     # With y = √M x the problem is an ordinary symmetric one.
-    root = np.sqrt(mass)
-    matrix = laplacian(network.matrix())
-    matrix.data /= np.repeat(root, np.diff(matrix.indptr)) * root[matrix.indices]
-    if _is_small(size - zeros, count):
-        values, vectors = _full_spectrum(lambda block: matrix @ block, size)
-        values, vectors = values[zeros : zeros + count], vectors[:, zeros : zeros + count]
-    else:
-        deflate = _null_space_remover(components, root)
-        found = None
-        if _factorises_cheaply(network):
-            found = _by_factorisation(matrix, count, deflate, size - zeros, tolerance, progress)
-        values, vectors = found or _by_multigrid(network, matrix, root, count, deflate, tolerance, progress)
-    return Eigenpairs(values, _with_fixed_signs(vectors / root[:, None]))
+    root, found = np.sqrt(mass), None
+    if rank <= max(DENSE_NODES, 8 * count):
+        require_memory(40 * size**2, task="A full spectrum", size=size, unit="nodes", power=2)
+        values, vectors = np.linalg.eigh(_scaled_laplacian(network, root).toarray())
+        found = values[size - rank :][:count], vectors[:, size - rank :][:, :count]
+    elif _factorises_cheaply(network):
+        found = _by_factorisation(network, root, count, rank, tolerance, progress)
+    values, vectors = found or _by_multigrid(network, root, count, tolerance, progress)
+    progress(1, MESSAGE)
+    vectors = vectors / root[:, None]
+    for vector in vectors.T:
+        progress(1, MESSAGE)
+        vector *= np.sign(vector[first_largest(np.abs(vector))])
+    return Eigenpairs(values, vectors)
 
 
 def laplacian(adjacency: sparse.csr_array) -> sparse.csr_array:
@@ -106,20 +93,16 @@ def laplacian(adjacency: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(adjacency.sum(axis=1), format="csr") - adjacency
 
 
-def _extreme_eigenpairs(
-    multiply: Operator, size: int, count: int, tolerance: float, progress: Progress
-) -> Eigenpairs:
-    count = min(_checked(count), size)
-    if _is_small(size, count):
-        values, vectors = _full_spectrum(multiply, size)
-    else:
-        values, vectors = lobpcg(multiply, size, count, tolerance=tolerance, progress=progress)
-    return Eigenpairs(values[:count], _with_fixed_signs(vectors[:, :count]))
+def first_largest(sizes: Floats) -> int:
+    """The first entry near the largest, so that rounding doesn't choose between equal ones."""
+    return int((sizes >= 0.999 * sizes.max()).argmax())
 
 
-def _full_spectrum(multiply: Operator, size: int) -> tuple[Floats, Floats]:
-    require_memory(40 * size**2, task="A full spectrum", size=size, unit="nodes", power=2)
-    return np.linalg.eigh(multiply(np.eye(size)))
+def _scaled_laplacian(network: Network, root: Floats) -> sparse.csr_array:
+    matrix = laplacian(network.matrix())
+    if (root != 1).any():
+        matrix.data /= np.repeat(root, np.diff(matrix.indptr)) * root[matrix.indices]
+    return matrix
 
 
 def _factorises_cheaply(network: Network) -> bool:
@@ -135,9 +118,10 @@ def _factorises_cheaply(network: Network) -> bool:
 
 
 def _by_factorisation(
-    matrix: sparse.csr_array, count: int, deflate: Operator, rank: int, tolerance: float, progress: Progress
+    network: Network, root: Floats, count: int, rank: int, tolerance: float, progress: Progress
 ) -> tuple[Floats, Floats] | None:
-    size = matrix.shape[0]
+    size, matrix = network.node_count, _scaled_laplacian(network, root)
+    deflate = _null_space_remover(network.components, root)
     shift = 1e-14 * matrix.data.max()
     factors = sparse.linalg.splu(
         (matrix + sparse.eye_array(size, format="csr") * shift).T,
@@ -153,55 +137,49 @@ def _by_factorisation(
 
 
 def _by_multigrid(
-    network: Network,
-    matrix: sparse.csr_array,
-    root: Floats,
-    count: int,
-    deflate: Operator,
-    tolerance: float,
-    progress: Progress,
+    network: Network, root: Floats, count: int, tolerance: float, progress: Progress
 ) -> tuple[Floats, Floats]:
-    multigrid = Multigrid(network.matrix(), progress)
-    column = root[:, None]
+    size, width = network.node_count, lobpcg_width(count)
+    require_memory(64 * size * width + 130 * network.link_count, task=MESSAGE, size=size, unit="nodes")
+    pause = partial(progress, 0, PREPARING)
+    local, place = localised(network, pause)
+    order = np.empty_like(place)
+    order[place] = np.arange(size)
+    root, column = root[order], root[order, None]
+    multigrid = Multigrid(local.matrix(), width, pause)
+    pause()
 
-    def scaled(block: Floats, pause: Callable[[], None]) -> Floats:
-        return column * multigrid.solve(column * block, pause)
+    def scaled(block: Floats, out: Floats, pause: Pause) -> None:
+        multigrid.solve(np.multiply(block, column, out=out), out, pause)
+        out *= column
 
-    return lobpcg(
-        lambda block: matrix @ block,
-        len(root),
+    values, vectors = lobpcg(
+        Product(_scaled_laplacian(local, root), threaded=True),
         count,
         precondition=multigrid.solve if (root == 1).all() else scaled,
-        deflate=deflate,
+        deflate=_null_space_remover(network.components[order], root),
         tolerance=tolerance,
         progress=progress,
     )
+    return values, vectors[place]
 
 
-def _null_space_remover(components: Indices, root: Floats) -> Operator:
+def _null_space_remover(components: Indices, root: Floats) -> Deflation:
     """Project out the null vectors, which are `root` on one component and 0 elsewhere."""
-    entries = root / np.sqrt(np.bincount(components, root**2))[components]
-    if not components.any():
-        column = entries[:, None]
-        return lambda block: block - np.dot(column, (entries @ block)[None])
-    null = sparse.csr_array((entries, components, np.arange(len(root) + 1)))
-    transposed = null.T
-    return lambda block: block - null @ (transposed @ block)
+    masses = np.bincount(components, root**2)
+    entries, components = root / np.sqrt(masses)[components], frozen(components, np.int32)
+    return lambda block: _project_out(components, entries, np.zeros((len(masses), block.shape[1])), block)
 
 
-def _checked(count: int) -> int:
-    if count < 1:
-        raise InputError(f"The number of eigenvectors must be at least 1, not {count}.")
-    return count
-
-
-def _is_small(size: int, count: int) -> bool:
-    return size <= max(DENSE_NODES, 8 * count)
-
-
-def _with_fixed_signs(vectors: Floats) -> Floats:
-    # The first entry near the largest, so that rounding doesn't choose between equal and opposite ones.
-    magnitude = np.abs(vectors)
-    leading = (magnitude >= 0.999 * magnitude.max(axis=0)).argmax(axis=0)
-    signed: Floats = vectors * np.sign(vectors[leading, np.arange(vectors.shape[1])])
-    return signed
+@kernel
+def _project_out(components: Indices, entries: Floats, shares: Floats, block: Floats) -> Floats:
+    size, width = block.shape
+    for node in range(size):
+        component, entry = components[node], entries[node]
+        for column in range(width):
+            shares[component, column] += entry * block[node, column]
+    for node in range(size):
+        component, entry = components[node], entries[node]
+        for column in range(width):
+            block[node, column] -= entry * shares[component, column]
+    return block

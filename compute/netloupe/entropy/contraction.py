@@ -162,7 +162,7 @@ def _keep_upward_links(
 ) -> None:
     for node in range(start, stop):
         degree = indptr[node + 1] - indptr[node]
-        first = kept = np.int64(graph.indptr[node])
+        first = kept = int(np.int64(graph.indptr[node]))
         for slot in range(indptr[node], indptr[node + 1]):
             other = indices[slot]
             graph.strength[node] += weights[slot]
@@ -206,11 +206,11 @@ def _variation(graph: Graph, members: Indices, space: Space) -> float:
             found[count] = slot
             count += place[graph.indices[slot]] >= 0
         for index in range(count):
-            other, weight = np.uint32(place[graph.indices[found[index]]]), graph.weights[found[index]]
+            end, weight = np.uint32(place[graph.indices[found[index]]]), graph.weights[found[index]]
             inner[row] += weight
-            inner[other] += weight
+            inner[end] += weight
             for mode in range(width):
-                pull[row, mode] -= 2 * weight * centred[other, mode]
+                pull[row, mode] -= 2 * weight * centred[end, mode]
     for row, node in enumerate(members):
         place[node], diagonal = -1, 2 * graph.strength[node] - inner[row]
         for mode in range(width):
@@ -283,7 +283,7 @@ def _take_cheapest(
     while surplus and (waiting or done < len(keys)) and work < batch:
         if waiting and (done == len(keys) or heap[0] < keys[done]):
             number, waiting = heap[0] & 0xFFFFFFFF, waiting - 1
-            _settle(heap, waiting, np.int64(0), heap[waiting])
+            _settle(heap, waiting, 0, heap[waiting])
             upcoming = heap[0] & 0xFFFFFFFF
         else:
             number, done = keys[done] & 0xFFFFFFFF, done + 1

@@ -88,13 +88,13 @@ def _first_at_least(values: Array, low: Any, high: Any, value: int) -> int:
 
 @kernel
 def _count(levels: Levels, score: int, pairs: float) -> None:
-    bucket = min(np.float32(score).view(np.int32) >> levels.shift, len(levels.first) - 2)
+    bucket = min(int(np.float32(score).view(np.int32)) >> levels.shift, len(levels.first) - 2)
     level = _first_at_least(levels.scores, levels.first[bucket], levels.first[bucket + 1], score)
     levels.pairs[2 * level + (levels.scores[min(level, len(levels.scores) - 1)] == score)] += pairs
 
 
 @kernel
-def _move(tally: Counts, slot: int, score: int, before: int, after: int, pairs: int) -> None:
+def _move(tally: Counts, slot: int, score: int, before: int, after: int, pairs: int = 1) -> None:
     tally[slot, 0] += pairs * (int(after > score) - int(before > score))
     tally[slot, 1] += pairs * (int(after >= score) - int(before >= score))
 
@@ -219,8 +219,8 @@ def _correct_twice_raised(links: Links, total: Counts, tally: Counts, x: int, u:
         if total[v] < 0 and v != x and (other < gain or (other == gain and v < u)):
             found = _first_at_least(links.sorted_indices, indptr[v], indptr[v + 1], y)
             if found < indptr[v + 1] and links.sorted_indices[found] == y:
-                _move(tally, slot, score[slot], before + gain, before + gain + other, np.int64(1))
-                _move(tally, slot, score[slot], before + other, before, np.int64(1))
+                _move(tally, slot, score[slot], before + gain, before + gain + other)
+                _move(tally, slot, score[slot], before + other, before)
 
 
 @kernel
@@ -249,11 +249,11 @@ def _adamic_adar_row(
             before = total[y]
             if before <= worth:
                 continue
-            _move(tally, slot, score[slot], before + gain, before - worth, np.int64(1))
+            _move(tally, slot, score[slot], before + gain, before - worth)
             if y > x and gain and before <= score[high - 1]:
                 nearest = score[_first_at_least(score, low, high, before)]
                 if nearest <= before + gain:
-                    _raise_for_all(score, steps, low, high, before, before + gain, np.int64(2))
+                    _raise_for_all(score, steps, low, high, before, before + gain, 2)
                 if nearest <= before + 2 * gain and score[slot]:
                     _correct_twice_raised(links, total, tally, x, u, y)
 

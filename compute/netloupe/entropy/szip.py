@@ -104,13 +104,13 @@ def count_bits(network: Network, state: int, report: Callable[[float], None]) ->
 @kernel
 def _width(size: int) -> int:
     """⌈log₂(size + 1)⌉, from the exponent of a float."""
-    return int(max((np.float64(size).view(np.int64) >> 52) - 1022, 0))
+    return max(int(np.float64(size).view(np.int64) >> 52) - 1022, 0)
 
 
 @kernel
 def _resize(cells: Indices, totals: Counts, cell: int, size: int) -> None:
     """Keep the sum of all cells' bit widths, so that cells without neighbours are never visited."""
-    before, cells[cell, SIZE] = np.int64(cells[cell, SIZE]), size
+    before, cells[cell, SIZE] = cells[cell, SIZE], size
     totals[WIDTHS] += _width(size) - _width(before)
     totals[SINGLES] += int(size == 1) - int(before == 1)
 
@@ -133,7 +133,7 @@ def _draw_node(cell_of: Indices, cells: Indices, pool: Indices, totals: Counts, 
 @kernel
 def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int) -> None:
     """Count the ones of the cell's number of neighbours, and open a cell for them in front of it."""
-    hits, size = np.int64(cells[cell, HITS]), cells[cell, SIZE]
+    hits, size = int(np.int64(cells[cell, HITS])), cells[cell, SIZE]
     ones, digits = 0, hits
     while digits:
         ones, digits = ones + 1, digits & (digits - 1)

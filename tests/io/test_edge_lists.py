@@ -3,11 +3,13 @@ import gzip
 import lzma
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 import netloupe as nl
-from netloupe.io import Ambiguous, numbering, rows
+from netloupe.io import Ambiguous, numbering, text
+from netloupe.io.hash_table import HashTable
 from tests.io.files import LINKS, read, receipt, table, undirected, upload, weights, workbook
 
 
@@ -267,7 +269,7 @@ def test_the_receipt_accounts_for_every_line():
     "name", ["{}", "0{}", "{}000000000", "member no. {}", "a rather long name, número {}"]
 )
 def test_many_blocks_read_like_a_plain_loop(name, monkeypatch):
-    monkeypatch.setattr(rows, "_BLOCK", 500)
+    monkeypatch.setattr(text, "_BLOCK", 500)
     monkeypatch.setattr(numbering, "_BATCH", 64)
     pairs = [tuple(map(name.format, pair)) for pair in np.random.default_rng(0).integers(0, 300, (1500, 2))]
     content = "".join(f"{a}\t{b}\n" for a, b in pairs) + "# the end\n"
@@ -278,10 +280,20 @@ def test_many_blocks_read_like_a_plain_loop(name, monkeypatch):
     assert len(steps) > 10 and steps == sorted(steps)
 
 
-@pytest.mark.parametrize("length", [10, 600])
+def test_hashes_are_numbered_as_pandas_does():
+    random, table = np.random.default_rng(0), HashTable(3000)
+    hashes = random.choice(random.integers(2**64, size=800, dtype=np.uint64), 3000)
+    numbered = [table.number(batch) for batch in np.split(hashes, 30)]
+    codes, distinct = pd.factorize(hashes)
+    assert np.array_equal(np.concatenate([numbers for numbers, _ in numbered]), codes)
+    firsts = np.concatenate([100 * batch + new for batch, (_, new) in enumerate(numbered)])
+    assert np.array_equal(hashes[firsts], distinct)
+
+
+@pytest.mark.parametrize("length", [20, 600])
 def test_names_that_share_a_hash_stay_apart(monkeypatch, length):
     monkeypatch.setattr(numbering, "_BATCH", 2)
-    monkeypatch.setattr(numbering, "_LONGEST_HASHED", 8)
+    monkeypatch.setattr(numbering, "_LONGEST_HASHED", 16)
     names = [letter * length + end for letter in "ab" for end in "12"]
     codes, found = numbering.number_cells(pa.array(names * 2, pa.large_string()), np.arange(8))
     assert (codes.tolist(), found.to_pylist()) == ([0, 1, 2, 3] * 2, names)

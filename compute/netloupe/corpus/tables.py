@@ -8,7 +8,8 @@ import pandas as pd
 
 from netloupe.entropy.results_table import OPTIONAL, REQUIRED, Corpus, folded
 from netloupe.errors import InputError
-from netloupe.io.frames import naming, read_table
+from netloupe.io.frames import read_table
+from netloupe.io.messages import naming
 from netloupe.io.sources import Source, load, source_name
 from netloupe.io.vocabulary import named_ends, plain
 

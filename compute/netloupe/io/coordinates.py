@@ -14,13 +14,16 @@ from netloupe.arrays import Floats, Indices, Mask
 from netloupe.errors import InputError
 from netloupe.geometry.model import Embedding, checked_beta, on_circle
 from netloupe.geometry.placement import refuse_mismatch, with_beta
-from netloupe.io.frames import csv_bytes, load_sheet, naming
-from netloupe.io.options import ReadOptions, listed, shown
+from netloupe.io.csv_output import csv_bytes
+from netloupe.io.frames import load_sheet
+from netloupe.io.margins import find_table
+from netloupe.io.messages import listed, naming, shown
+from netloupe.io.options import ReadOptions
 from netloupe.io.rows import texts
+from netloupe.io.saving import write_file
 from netloupe.io.sources import Source, Upload
-from netloupe.io.tables import Table, find_table
+from netloupe.io.tables import Table
 from netloupe.io.values import as_text, parse_numbers
-from netloupe.io.writing import write_file
 from netloupe.network import Network, NetworkLike, as_network
 
 _COLUMNS = {

@@ -6,17 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from netloupe.errors import InputError
+from netloupe.io.account import PREVIEW_COLUMNS, PREVIEW_ROWS, Account
 from netloupe.io.edge_lists import declarations, looks_like_lists, looks_like_sif, read_edge_list, read_lists
-from netloupe.io.links import Account, Links
+from netloupe.io.links import Links
+from netloupe.io.margins import find_table
 from netloupe.io.matrices import looks_like_matrix, read_matrix
+from netloupe.io.messages import option_name, shown
 from netloupe.io.node_tables import looks_like_node_table, nodes_only
-from netloupe.io.options import ReadOptions, option_name, shown
-from netloupe.io.rows import Sheet, split_text
-from netloupe.io.tables import Table, find_table
+from netloupe.io.options import ReadOptions
+from netloupe.io.rows import Sheet
+from netloupe.io.splitting import split_text
+from netloupe.io.tables import Table
+from netloupe.io.text import Text
 from netloupe.io.vocabulary import plain
 from netloupe.progress import Progress, silent
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 14
 _LAYOUT_OF_SUFFIX = {".sif": "sif", ".adjlist": "lists"}
 
 
@@ -24,22 +28,23 @@ def with_layout_of(suffix: str, options: ReadOptions) -> ReadOptions:
     return replace(options, layout=options.layout or _LAYOUT_OF_SUFFIX.get(suffix))
 
 
-def text_sheet(text: str, encoding: str, options: ReadOptions, progress: Progress) -> Sheet:
-    separator = options.separator
+def text_sheet(text: Text, options: ReadOptions, progress: Progress) -> Sheet:
+    blocks, separator = text.blocks, options.separator
     if options.layout == "sif" and separator is None:
-        separator = "\t" if "\t" in text else " "
-    if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+[ \t,]\{('.*)?\}[ \t]*$", text[:2000]):
-        text = _with_plain_weights(text)
-    if re.match(r"\([^()\n]+\) \(", text):
+        separator = "\t" if any("\t" in block for block in blocks) else " "
+    if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+[ \t,]\{('.*)?\}[ \t]*$", text.start[:2000]):
+        weighted = any("'weight':" in block for block in blocks)
+        blocks = [_with_plain_weights(block, weighted) for block in blocks]
+    if re.match(r"\([^()\n]+\) \(", text.start):
         # networkx writes a grid's nodes as (0, 1), without quotes.
-        text = re.sub(r"\([^()\n]+\)", r'"\g<0>"', text)
-    sheet = split_text(text, separator, comments=options.comments, progress=progress)
-    return replace(sheet, encoding=encoding)
+        blocks = [re.sub(r"\([^()\n]+\)", r'"\g<0>"', block) for block in blocks]
+    sheet = split_text(blocks, separator, comments=options.comments, progress=progress)
+    return replace(sheet, encoding=text.encoding)
 
 
-def _with_plain_weights(text: str) -> str:
+def _with_plain_weights(text: str, weighted: bool) -> str:
     """networkx ends each line with a dict of the link's data. Only the weight in it matters."""
-    if "'weight':" not in text:
+    if not weighted:
         return re.sub(r"(?m)[ \t,]\{('.*)?\}[ \t]*$", "", text)
     text = re.sub(r"(?m)(?<=[ \t,])\{.*?'weight': (?:np\.\w+\()?([^,})]+).*\}[ \t]*$", r"\1", text)
     return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}[ \t]*$", "1", text)

@@ -10,13 +10,15 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array, Indices
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.links import Account, Links, set_weights, two_modes
+from netloupe.io.account import Account
+from netloupe.io.links import Links, set_weights, two_modes
+from netloupe.io.messages import Ambiguous, option_name, shown
 from netloupe.io.numbering import in_numeric_order, index_names, merge_spellings, number_cells, renumbered
-from netloupe.io.options import Ambiguous, ReadOptions, option_name, shown
+from netloupe.io.options import ReadOptions
 from netloupe.io.roles import Roles, find_roles
-from netloupe.io.rows import HEAD_ROWS, as_mask, is_empty, is_number, matches, texts
+from netloupe.io.rows import HEAD_ROWS, as_mask, is_empty, matches, texts
 from netloupe.io.tables import Table
-from netloupe.io.values import parse_numbers, parse_times, unescaped
+from netloupe.io.values import is_number, parse_numbers, parse_times, unescaped
 from netloupe.progress import Progress
 
 ISOLATED = "# Isolated node: "
@@ -78,6 +80,7 @@ def read_edge_list(
     if timed:
         links.times = _times(table, roles, options)
     if roles.weight is not None:
+        progress(1, "Reading weights")
         account.weight = account.columns[roles.weight]
         cells = rows.column(roles.weight)
         set_weights(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
@@ -130,7 +133,9 @@ def _ends(table: Table, roles: Roles, progress: Progress, *, exact: bool) -> tup
     lone = [text.removeprefix(ISOLATED).strip() for text in comments if text.startswith(ISOLATED)]
     lone += _take_half_rows(table, roles)
     rows = table.rows
-    positions = np.column_stack([rows.starts + roles.source, rows.starts + roles.target])
+    positions = np.empty((len(rows), 2), np.int64)
+    for end, column in enumerate((roles.source, roles.target)):
+        np.add(rows.starts, column, out=positions[:, end])
     codes, names = number_cells(rows.cells, positions.ravel(), numeric=not lone, progress=progress)
     header_is_row = table.header_line not in table.sheet.comments
     if table.header and header_is_row and max(roles.source, roles.target) < len(table.header):

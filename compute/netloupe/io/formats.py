@@ -4,26 +4,14 @@ import re
 from collections.abc import Iterable
 
 from netloupe.errors import InputError
-from netloupe.io.gml import GML_START
-from netloupe.io.matrix_files import BANNER
 from netloupe.io.sources import Upload, archive_members
 
-TITLES = {
-    "table": "delimited text",
-    "excel": "workbook",
-    "graphml": "GraphML",
-    "gexf": "GEXF",
-    "gml": "GML",
-    "pajek": "Pajek",
-    "mtx": "Matrix Market",
-    "json": "JSON",
-    "mat": "MATLAB",
-    "npz": "NumPy",
-}
+GML_START = re.compile(r"(?:^|\s)graph\s*\[")
+MATRIX_MARKET_BANNER = re.compile(r"\s*%+\s*MatrixMarket\b([^\n]*)", re.IGNORECASE)
 
 
 def binary_format(file: Upload) -> str | None:
-    """One of `TITLES`, or "archive"; None for text."""
+    """One of `FORMATS`, or "archive"; None for text."""
     data = file.data
     if (members := archive_members(file)) is not None:
         return _archive_format(members)
@@ -47,8 +35,6 @@ def _archive_format(members: Iterable[str]) -> str:
 
 def text_format(text: str, suffix: str) -> str:
     start = text[:20_000].lstrip()
-    if not text or text.isspace():
-        raise InputError("The file is empty.")
     if start.startswith("<"):
         if root := re.search(r"<(?:\w+:)?(graphml|gexf)[\s>]", start):
             return root[1]
@@ -57,7 +43,9 @@ def text_format(text: str, suffix: str) -> str:
             raise InputError(f"The file is {kind}, so it is not a network.")
     if re.match(r'\{\s*["}]|\[\s*(\{|\[|\]\s*$|"|[\d.\s]+,)', start) or suffix in (".json", ".cyjs"):
         return "json"
-    if BANNER.match(start) or (suffix == ".mtx" and re.search(r"(?m)^(\d+)\s+\1\s+\d+\s*$", start[:2000])):
+    if MATRIX_MARKET_BANNER.match(start) or (
+        suffix == ".mtx" and re.search(r"(?m)^(\d+)\s+\1\s+\d+\s*$", start[:2000])
+    ):
         return "mtx"
     if re.match(r"(?i)(?:\s*+(?:[%#]|/\*|\*(?!vertices))[^\n]*+\n)*+\s*\*vertices\b", start) or (
         suffix in (".net", ".paj") and re.search(r"(?im)^[ \t]*\*vertices\b", start)

@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 
 from netloupe.errors import InputError
+from netloupe.io.formats import GML_START
 from netloupe.io.limits import check_limit
 from netloupe.io.records import Records
 from netloupe.progress import Progress
 
-GML_START = re.compile(r"(?:^|\s)graph\s*\[")
 _GML_ENTRY = re.compile(r'\s*(?:#[^\n]*|(\])|([^\s\[\]"]+)\s*(\[|"[^"]*"|(?<=\s)[^\s\[\]"]+))')
 
 
 def read_gml(text: str, progress: Progress) -> Records:
-    """networkx's parser refuses repeated links and labels, and reorders the ends of undirected links."""
+    """networkx's parser is slower, refuses repeated links, and reorders the ends of undirected ones."""
     start = GML_START.search(text)
     if start is None:
         raise InputError("The file is not GML: it has no 'graph [' section.")

@@ -7,30 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netloupe.arrays import Array, Floats, Indices
+from netloupe.io.account import Account
 from netloupe.io.limits import check_limit
-from netloupe.io.options import Ambiguous, ReadOptions, shown
-from netloupe.io.rows import TEXT
-
-
-@dataclass(kw_only=True)
-class Account:
-    """How a file was understood. Readers fill in what applies to their format."""
-
-    format: str = ""
-    layout: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    part: str | None = None
-    parts: tuple[str, ...] = ()
-    header_line: int | None = None
-    columns: tuple[str, ...] = ()
-    roles: tuple[str, ...] = ()
-    preview: tuple[tuple[str, ...], ...] = ()
-    preview_lines: tuple[int, ...] = ()
-    rows: int = 0
-    weight: str | None = None
-    skipped: dict[str, Array] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+from netloupe.io.messages import Ambiguous, shown
+from netloupe.io.options import ReadOptions
+from netloupe.io.rows import TEXT, joined
 
 
 @dataclass(kw_only=True)
@@ -108,9 +89,6 @@ def two_modes(
         account.notes.append(
             f"Both modes use the same ids, so names start with {modes[0]!r} or {modes[1]!r}."
         )
-        rows, columns = (
-            pc.binary_join_element_wise(pa.scalar(mode, TEXT), names, pa.scalar(" ", TEXT))
-            for mode, names in zip(modes, (rows, columns), strict=True)
-        )
+        rows, columns = joined(f"{modes[0]} ", rows), joined(f"{modes[1]} ", columns)
     mode = np.repeat(np.array(modes, object), [len(rows), len(columns)])
     return pa.concat_arrays([rows, columns]), {"mode": mode}

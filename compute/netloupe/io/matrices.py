@@ -10,13 +10,15 @@ from scipy import sparse
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
+from netloupe.io.account import Account
 from netloupe.io.limits import check_limit
-from netloupe.io.links import Account, Links, numbered, set_weights, two_modes
+from netloupe.io.links import Links, numbered, set_weights, two_modes
+from netloupe.io.messages import Ambiguous, listed, option_name, shown
 from netloupe.io.numbering import index_names
-from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
-from netloupe.io.rows import as_mask, is_fraction, is_number, matches, texts
+from netloupe.io.options import ReadOptions
+from netloupe.io.rows import as_mask, first_repeat, matches, texts
 from netloupe.io.tables import Table
-from netloupe.io.values import MISSING, NO_TICK, TICK, parse_numbers, unescaped
+from netloupe.io.values import MISSING, NO_TICK, TICK, is_fraction, is_number, parse_numbers, unescaped
 
 _NO_LINK = r"0|-+|–|—|\."
 
@@ -191,9 +193,7 @@ def _matrix_links(
 ) -> Links:
     check_limit(max(shape), "nodes")
     for names in (row_names, column_names):
-        if names is not None and len(pc.unique(names)) < len(names):
-            counts = pc.value_counts(names)
-            repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0].as_py()
+        if names is not None and (repeated := first_repeat(names)) is not None:
             raise InputError(f"Two rows or two columns of the matrix have the label {shown(repeated)}.")
     square = shape[0] == shape[1]
     if row_names is None or column_names is None:

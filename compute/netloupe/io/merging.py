@@ -9,7 +9,9 @@ from scipy import sparse
 from netloupe.errors import InputError
 from netloupe.io.limits import check_limit
 from netloupe.io.links import Links
-from netloupe.io.options import Ambiguous, ReadOptions
+from netloupe.io.messages import Ambiguous
+from netloupe.io.options import ReadOptions
+from netloupe.memory import require_memory
 from netloupe.network import Network
 from netloupe.progress import Progress
 
@@ -28,6 +30,8 @@ def merge_links(links: Links, options: ReadOptions, progress: Progress) -> Merge
     check_limit(len(links.sources), "links")
     if not count:
         raise InputError("The file has no nodes.")
+    require_memory(60 * len(links.sources), task="Merging links", size=len(links.sources))
+    progress(0, "Merging links")
     if options.unweighted or options.repeated == "count":
         links.weights, links.account.weight = None, None
     loops = links.sources == links.targets
@@ -38,8 +42,10 @@ def merge_links(links: Links, options: ReadOptions, progress: Progress) -> Merge
     matrix = _listed_matrix(links, options.repeated)
     progress(0.5, "Finding the direction")
     transposed = matrix.T.tocsr()
+    progress(0.7, "Finding the direction")
     mirrored = _is_symmetric(matrix, transposed)
     both = matrix.maximum(transposed) if mirrored else matrix + transposed
+    progress(0.9, "Finding the direction")
     directed, reason = _direction(links, options, mirrored, one_way=both.nnz == 2 * matrix.nnz)
     if not directed:
         pairs_merge = not mirrored and both.nnz < 2 * matrix.nnz and options.repeated not in ("sum", "count")

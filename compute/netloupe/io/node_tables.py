@@ -8,9 +8,11 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.links import Account, Links, without_links
+from netloupe.io.account import Account
+from netloupe.io.links import Links, without_links
+from netloupe.io.messages import Ambiguous, listed, option_name, shown
 from netloupe.io.numbering import index_names
-from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
+from netloupe.io.options import ReadOptions
 from netloupe.io.rows import is_empty, matches, texts
 from netloupe.io.tables import Table, column_position
 from netloupe.io.values import as_text, typed, unescaped

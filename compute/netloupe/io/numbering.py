@@ -1,23 +1,22 @@
 """Numbering the distinct names among millions of cells.
 
 Arrow's own dictionary encoding misses the processor's cache twice per cell. Hashing the names in
-cache-sized batches, numbering the hashes and checking the result afterwards is several times faster.
+cache-sized batches, numbering the hashes and checking the result is several times faster.
 """
 
 import unicodedata
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from netloupe.arrays import Counts, Indices
+from netloupe.io.hash_table import Hashes, HashTable
 from netloupe.io.limits import check_limit
 from netloupe.io.rows import TEXT, as_mask, texts
 from netloupe.progress import Progress, silent, within
-from netloupe.threads import map_threads
+from netloupe.threads import Output, map_threads
 
 _BATCH = 1 << 16
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -45,7 +44,7 @@ def number_cells(
     return codes, names
 
 
-def _in_batches(work: Callable[[slice], int], count: int, progress: Progress) -> Iterator[int]:
+def _in_batches(work: Callable[[slice], Output], count: int, progress: Progress) -> Iterator[Output]:
     batches = [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
     for done, result in enumerate(map_threads(work, batches)):
         yield result
@@ -75,51 +74,51 @@ def _number_by_value(cells: pa.Array, which: Counts, progress: Progress) -> tupl
 def _number_by_hash(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
     """None if two names share a hash."""
     offsets = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset :]
-    padded = np.concatenate([np.frombuffer(cells.buffers()[2], np.uint8), np.zeros(16, np.uint8)])
-    # The eight bytes that start at every position.
-    words: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    hashes = np.empty(len(which), np.uint64)
+    content = np.frombuffer(cells.buffers()[2], np.uint8)
+    table, codes = HashTable(len(which)), np.empty(len(which), np.int32)
+    firsts, known_tails = np.empty(len(which), np.int64), np.empty(len(which), np.uint64)
 
-    def spans(positions: Counts) -> tuple[Counts, Counts]:
-        starts = offsets[positions]
-        return starts, offsets[positions + 1] - starts
+    def hashed(batch: slice) -> tuple[slice, int, Hashes, Hashes]:
+        starts, stops = offsets[which[batch]], offsets[1:][which[batch]]
+        lengths, first = np.minimum(stops - starts, _LONGEST_HASHED), starts.min()
+        padded, starts = np.append(content[first : stops.max()], np.zeros(16, np.uint8)), starts - first
+        # The eight bytes that start at every position.
+        words: Hashes = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+        tails = _word(words, starts, lengths, skip=8)
+        return batch, int(lengths.max()), _hashes(words, starts, lengths, tails), tails
 
-    def hash_batch(batch: slice) -> int:
-        starts, lengths = spans(which[batch])
-        hashes[batch] = _hashes(words, starts, np.minimum(lengths, _LONGEST_HASHED))
-        return int(lengths.max())
+    longest = 0
+    for batch, length, hashes, tails in _in_batches(hashed, len(which), within(progress, 0, 0.8)):
+        known, longest = table.count, max(longest, length)
+        codes[batch], new = table.number(hashes)
+        firsts[known : table.count], known_tails[known : table.count] = which[batch][new], tails[new]
+        if not np.array_equal(known_tails[codes[batch]], tails):
+            return None
+    names = cells.take(firsts[: table.count])
 
     def agrees(batch: slice) -> bool:
-        # A hash and the bytes after the eighth fix the first eight, so short names need only those compared.
-        if longest < 16:
-            return np.array_equal(tails[codes[batch]], _word(words, *spans(which[batch]), skip=8))
         return bool(names.take(codes[batch]).equals(cells.take(which[batch])))
 
-    longest = max(_in_batches(hash_batch, len(which), within(progress, 0, 0.3)))
-    codes = pd.factorize(hashes, size_hint=len(which) // 8)[0].astype(np.int32)
-    highest = np.maximum.accumulate(codes)
-    firsts = which[np.concatenate([[0], np.flatnonzero(highest[1:] != highest[:-1]) + 1])]
-    names, tails = cells.take(firsts), _word(words, *spans(firsts), skip=8)
-    # Up to seven bytes and their count fit in the hash itself.
-    exact = longest < 8 or all(_in_batches(agrees, len(which), within(progress, 0.7, 1)))
+    # A hash and the bytes after the eighth fix the first eight, so short names have been compared already.
+    exact = longest < 16 or all(_in_batches(agrees, len(which), within(progress, 0.8, 1)))
     return (codes, names) if exact else None
 
 
-def _word(words: NDArray[np.uint64], starts: Counts, lengths: Counts, skip: int) -> NDArray[np.uint64]:
+def _word(words: Hashes, starts: Counts, lengths: Counts, skip: int) -> Hashes:
     """Up to eight bytes of each name after the first `skip`, with its length laid over the last."""
-    own = words[starts + skip] & _FIRST_BYTES[np.clip(lengths - skip, 0, 8)]
+    own = words[starts + skip] & _FIRST_BYTES.take(lengths - skip, mode="clip")
     return own ^ (lengths.astype(np.uint64) << np.uint64(56))
 
 
-def _hashes(words: NDArray[np.uint64], starts: Counts, lengths: Counts) -> NDArray[np.uint64]:
-    hashes = _word(words, starts, lengths, skip=0)
-    for done in range(8, lengths.max(), 8):
+def _hashes(words: Hashes, starts: Counts, lengths: Counts, tails: Hashes) -> Hashes:
+    hashes = _mixed(_word(words, starts, lengths, skip=0)) ^ tails
+    for done in range(16, lengths.max(), 8):
         longer = slice(None) if lengths.min() > done else np.flatnonzero(lengths > done)
         hashes[longer] = _mixed(hashes[longer]) ^ _word(words, starts[longer], lengths[longer], skip=done)
     return _mixed(hashes)
 
 
-def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _mixed(values: Hashes) -> Hashes:
     """One to one, and each bit comes to depend on all the others."""
     values = (values ^ (values >> np.uint64(32))) * _MIXER
     values = (values ^ (values >> np.uint64(29))) * _MIXER

@@ -1,15 +1,36 @@
-"""The readings that a user can override, and the error that asks for one."""
+"""The readings that a user can override."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from netloupe.errors import InputError
+from netloupe.io.messages import Ambiguous, listed, shown
 from netloupe.io.sources import Source
 
+FORMATS = {
+    "table": "delimited text",
+    "excel": "workbook",
+    "graphml": "GraphML",
+    "gexf": "GEXF",
+    "gml": "GML",
+    "pajek": "Pajek",
+    "mtx": "Matrix Market",
+    "json": "JSON",
+    "mat": "MATLAB",
+    "npz": "NumPy",
+}
+LAYOUTS = {
+    "links": "edge list",
+    "matrix": "adjacency matrix",
+    "two-mode": "two-mode matrix",
+    "lists": "adjacency lists",
+    "sif": "SIF",
+    "nodes": "node table",
+}
 CHOICES: Mapping[str, tuple[str, ...]] = {
-    "file_format": ("table", "excel", "graphml", "gexf", "gml", "pajek", "mtx", "json", "mat", "npz"),
-    "layout": ("links", "matrix", "two-mode", "lists", "sif", "nodes"),
+    "file_format": tuple(FORMATS),
+    "layout": tuple(LAYOUTS),
     "decimal": ("point", "comma"),
     "repeated": ("sum", "mean", "max", "first", "count"),
     "negative": ("drop", "absolute", "unweighted"),
@@ -73,38 +94,6 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
     for option in given.keys() - known:
         raise InputError(f"There is no reading option {option!r}. The options are {', '.join(known)}.")
     return ReadOptions(**{option: value for option, value in given.items() if value is not None})
-
-
-class Ambiguous(InputError):
-    """The file has several readings. `choices` maps each value of `option` to what it means."""
-
-    def __init__(self, question: str, option: str, choices: Mapping[str, str]) -> None:
-        super().__init__(question, option, choices)
-        self.question, self.option, self.choices = question, option, dict(choices)
-        self.file = ""
-
-    def __str__(self) -> str:
-        values = [value if value == text else f"{value} ({text})" for value, text in self.choices.items()]
-        advice = f"Set {option_name(self.option)} to {listed(values, 'or')}."
-        return f"{self.file}{': ' * bool(self.file)}{self.question} {advice}"
-
-
-def option_name(option: str) -> str:
-    """How a message names an option, for the library and the command line at once."""
-    return f"the option {option} (--{option.replace('_', '-')})"
-
-
-def listed(items: Any, last: str = "and", limit: int = 12) -> str:
-    words = [str(item) for item in items]
-    if len(words) > limit:
-        words = [*words[:limit], f"{len(words) - limit:,} more"]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def shown(text: object) -> str:
-    """A user's text, quoted and cut short for a message."""
-    words = str(text)
-    return repr(words if len(words) <= 60 else words[:57] + "...")
 
 
 def choose_part(parts: Mapping[str, str], wanted: str | None, kind: str, likely: Sequence[str] = ()) -> str:

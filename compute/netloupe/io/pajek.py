@@ -1,6 +1,7 @@
 """Pajek networks: arcs, edges, lists and matrices, with one mode or two."""
 
 import re
+from io import StringIO
 from itertools import pairwise
 
 import numpy as np
@@ -8,15 +9,19 @@ import pyarrow as pa
 
 from netloupe.arrays import Indices
 from netloupe.errors import InputError
-from netloupe.io.links import Account, Links, numbered, without_links
-from netloupe.io.options import ReadOptions, shown
-from netloupe.io.rows import Rows, split_text
+from netloupe.io.account import Account
+from netloupe.io.links import Links, numbered, without_links
+from netloupe.io.messages import shown
+from netloupe.io.options import ReadOptions
+from netloupe.io.rows import Rows
+from netloupe.io.splitting import split_text
+from netloupe.io.text import in_blocks
 from netloupe.io.values import as_text, parse_numbers
 from netloupe.progress import Progress
 
 
 def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
-    """networkx's parser reads neither two modes nor arcs together with edges."""
+    """networkx's parser is far slower, and reads neither two modes nor arcs together with edges."""
     marks = list(re.finditer(r"(?m)^[ \t]*\*(\w+)([^\n]*)", text))
     sections = [
         (mark[1].lower(), mark[2].split(), mark.end(), following.start() if following else len(text))
@@ -35,15 +40,14 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
     links.labelled = True
     rows_of_modes = sizes[1] if len(sizes) > 1 and sizes[1] < sizes[0] else 0
     if rows_of_modes:
-        links.attributes["mode"] = np.where(np.arange(sizes[0]) < rows_of_modes, "row", "column").astype(
-            object
-        )
+        modes = np.array(["row", "column"], object)
+        links.attributes["mode"] = np.repeat(modes, [rows_of_modes, sizes[0] - rows_of_modes])
     parts = []
     for position, (kind, _, start, stop) in enumerate(sections[first:]):
         if position and kind in ("vertices", "partition", "vector", "permutation", "cluster"):
             break
         if kind in ("vertices", "arcs", "edges", "arcslist", "edgeslist", "matrix"):
-            rows = split_text(text[start:stop], " ", progress=progress).rows
+            rows = split_text(in_blocks(StringIO(text[start:stop])), " ", progress=progress).rows
             rows = Rows(rows.cells, rows.starts, rows.widths, rows.lines + text.count("\n", 0, start))
             if kind == "vertices":
                 _label_vertices(links, rows)

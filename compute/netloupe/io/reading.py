@@ -10,21 +10,25 @@ import pandas as pd
 from netloupe.arrays import Array, Floats, Indices
 from netloupe.errors import InputError
 from netloupe.io import archives
-from netloupe.io.delimited import PREVIEW_ROWS, read_sheet, text_sheet, with_layout_of
-from netloupe.io.formats import TITLES, binary_format, text_format
-from netloupe.io.frames import load_sheet, naming
+from netloupe.io.account import PREVIEW_ROWS, Account
+from netloupe.io.delimited import read_sheet, text_sheet, with_layout_of
+from netloupe.io.formats import binary_format, text_format
+from netloupe.io.frames import load_sheet
 from netloupe.io.gml import read_gml
 from netloupe.io.json_graphs import read_json
-from netloupe.io.links import Account, Links, without_links
-from netloupe.io.matrix_files import read_mat, read_matrix_market, read_npz
+from netloupe.io.links import Links, without_links
+from netloupe.io.margins import find_table
+from netloupe.io.matrix_files import read_mat, read_npz
+from netloupe.io.matrix_market import read_matrix_market
 from netloupe.io.merging import merge_links
+from netloupe.io.messages import naming
 from netloupe.io.node_tables import add_node_table, choose_names
-from netloupe.io.options import ReadOptions, choose_part, read_options
+from netloupe.io.options import FORMATS, ReadOptions, choose_part, read_options
 from netloupe.io.pajek import read_pajek
 from netloupe.io.receipt import Receipt
 from netloupe.io.rows import Sheet, texts
-from netloupe.io.sources import Source, Upload, archive_members, decode, load, source_name
-from netloupe.io.tables import find_table
+from netloupe.io.sources import Source, Upload, archive_members, load, source_name
+from netloupe.io.text import Text, decode
 from netloupe.io.workbooks import read_workbook
 from netloupe.io.xml_graphs import read_xml
 from netloupe.network import Network, NetworkLike, as_network
@@ -130,32 +134,30 @@ def _links(file: Upload, options: ReadOptions, progress: Progress, timed: bool, 
     elif format == "npz":
         links = read_npz(file, options)
     else:
-        text, encoding = decode(file.data, options.encoding)
-        format = format or text_format(text, file.suffix)
-        links = _text_links(text, encoding, format, with_layout_of(file.suffix, options), progress, timed)
-        links.account.encoding = encoding
-        if options.encoding is None and not encoding.startswith(("ascii", "utf")):
+        text = decode(file.data, options.encoding)
+        format = format or text_format(text.start, file.suffix)
+        links = _text_links(text, format, with_layout_of(file.suffix, options), progress, timed)
+        links.account.encoding = text.encoding
+        if options.encoding is None and not text.encoding.startswith(("ascii", "utf")):
             links.account.notes.append(
-                f"The encoding, {encoding}, is a guess. If letters look wrong, choose another."
+                f"The encoding, {text.encoding}, is a guess. If letters look wrong, choose another."
             )
-    links.account.format = TITLES[format]
+    links.account.format = FORMATS[format]
     return links
 
 
-def _text_links(
-    text: str, encoding: str, format: str, options: ReadOptions, progress: Progress, timed: bool
-) -> Links:
+def _text_links(text: Text, format: str, options: ReadOptions, progress: Progress, timed: bool) -> Links:
     if format == "table":
-        sheet = text_sheet(text, encoding, options, within(progress, 0, 0.6))
+        sheet = text_sheet(text, options, within(progress, 0, 0.6))
         return read_sheet(sheet, options, within(progress, 0.6, 1), timed=timed)
     if format == "pajek":
-        return read_pajek(text, options, progress)
+        return read_pajek(text.whole, options, progress)
     if format == "mtx":
-        return read_matrix_market(text, options)
+        return read_matrix_market(text.whole, options)
     if format == "gml":
-        return read_gml(text, progress).links(options)
+        return read_gml(text.whole, progress).links(options)
     if format == "json":
-        return read_json(text, progress).links(options)
+        return read_json(text.whole, progress).links(options)
     return read_xml(text, format, progress).links(options)
 
 

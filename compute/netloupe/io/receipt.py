@@ -8,19 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from netloupe.io.links import Account
-from netloupe.io.options import SEPARATORS, listed, shown
+from netloupe.io.account import Account
+from netloupe.io.messages import listed, shown
+from netloupe.io.options import LAYOUTS
 from netloupe.network import Network
 from netloupe.result import Result
 
-LAYOUTS = {
-    "links": "edge list",
-    "matrix": "adjacency matrix",
-    "two-mode": "two-mode matrix",
-    "lists": "adjacency lists",
-    "sif": "SIF",
-    "nodes": "node table",
-}
 _REPEAT_RULES = {
     "sum": "weights added",
     "mean": "weights averaged",
@@ -139,12 +132,11 @@ class Receipt(Result):
 
     def _format(self) -> str:
         account = self.account
-        separator = {mark: name for name, mark in SEPARATORS.items()}.get(account.separator or "")
         words = [
             account.format,
             LAYOUTS.get(account.layout or ""),
             account.part and f"part {account.part}",
-            account.separator and f"{separator or account.separator}-separated",
+            account.separator and f"{account.separator_name}-separated",
             account.encoding,
             account.header_line and f"header on line {account.header_line}",
         ]

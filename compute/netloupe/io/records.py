@@ -10,10 +10,12 @@ import pyarrow.compute as pc
 from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
+from netloupe.io.account import PREVIEW_COLUMNS, PREVIEW_ROWS, Account
 from netloupe.io.limits import check_limit
-from netloupe.io.links import Account, Links, set_weights
+from netloupe.io.links import Links, set_weights
+from netloupe.io.messages import shown
 from netloupe.io.numbering import index_names
-from netloupe.io.options import ReadOptions, shown
+from netloupe.io.options import ReadOptions
 from netloupe.io.rows import is_empty, texts
 from netloupe.io.tables import column_position
 from netloupe.io.values import as_text, parse_numbers, typed
@@ -151,7 +153,6 @@ class Records:
         account.weight = weight
         account.columns = ("source", "target", *names)
         account.roles = ("source", "target", *("weight" if name == weight else "ignored" for name in names))
-        shown_fields = [
-            self.link_fields.column(name, len(self.sources))[:5].to_pylist() for name in names[:12]
-        ]
-        account.preview = tuple(zip(self.sources[:5], self.targets[:5], *shown_fields, strict=True))
+        fields = [self.link_fields.column(name, len(self.sources)) for name in names[: PREVIEW_COLUMNS - 2]]
+        columns = [texts(self.sources[:PREVIEW_ROWS]), texts(self.targets[:PREVIEW_ROWS]), *fields]
+        account.preview = tuple(zip(*(column[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True))

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from netloupe.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.options import Ambiguous, ReadOptions, listed, option_name, shown
-from netloupe.io.rows import is_fraction
+from netloupe.io.messages import Ambiguous, listed, option_name, shown
+from netloupe.io.options import ReadOptions
 from netloupe.io.tables import Table
+from netloupe.io.values import is_fraction
 
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?"
 _UNIX_TIME = r"[6-9]\d{8}(\.\d+)?|1\d{9}(\d{3}|\.\d+)?"

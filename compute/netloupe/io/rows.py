@@ -1,35 +1,19 @@
-"""Delimited text as rows of trimmed cells that remember their line numbers.
-
-Arrow splits the text, a block per thread, with rows of any length. Only text whose quotes hide
-separators or line ends goes through the slower csv module.
-"""
+"""Rows of trimmed cells that remember their line numbers, held in Arrow arrays."""
 
 from __future__ import annotations
 
-import csv
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from netloupe.arrays import Array, Counts, Indices, Mask
-from netloupe.errors import InputError
-from netloupe.io.limits import check_limit
-from netloupe.io.options import SEPARATORS
-from netloupe.memory import require_memory
-from netloupe.progress import Progress, silent
-from netloupe.threads import map_threads
 
 TEXT = pa.large_string()
 HEAD_ROWS = 200
-_BLOCK = 1 << 21
-_BYTES_PER_CELL = 48
 
 
 def texts(values: Sequence[str | None] | Array) -> pa.Array:
@@ -47,6 +31,18 @@ def is_empty(cells: pa.Array) -> Mask:
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
     return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def joined(*parts: str | pa.Array) -> pa.Array:
+    """The parts one after the other, for each entry of the arrays among them. Null where one is."""
+    cells = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in parts]
+    return pc.binary_join_element_wise(*cells, pa.scalar("", TEXT))
+
+
+def first_repeat(cells: pa.Array) -> str | None:
+    counts = pc.value_counts(cells)
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+    return str(repeated[0]) if len(repeated) else None
 
 
 @dataclass(frozen=True)
@@ -136,65 +132,6 @@ class Sheet:
     encoding: str | None = None
 
 
-def split_text(
-    text: str, separator: str | None = None, *, comments: bool = True, progress: Progress = silent
-) -> Sheet:
-    """Split at `separator`, or at the one that the first lines use. A space means any run of blanks."""
-    markers = ("#", "%") if comments else ()
-    separator = separator or _find_separator(text, markers)
-    bounds = list(_block_bounds(text))
-    lines = bounds[-1][2] + text.count("\n", bounds[-1][0])
-    check_limit(lines, "lines")
-    cells = lines + text.count(separator)
-    check_limit(cells, "cells")
-    require_memory(_BYTES_PER_CELL * cells + 3 * len(text), task="Reading", size=lines, unit="lines")
-    blocks = []
-    notes: dict[int, str] = {}
-    split = partial(_split_block, text, separator, markers)
-    for block in map_threads(split, bounds):
-        if block is None:
-            return _split_quoted(text, separator, markers, progress)
-        blocks.append(block.rows)
-        notes |= block.comments
-        progress(min(1, len(blocks) * _BLOCK / max(len(text), 1)), "Reading rows")
-    return Sheet(Rows.joined(blocks), notes, separator)
-
-
-def _block_bounds(text: str) -> Iterator[tuple[int, int, int]]:
-    start, line = 0, 1
-    while (stop := text.find("\n", start + _BLOCK)) >= 0:
-        yield start, stop, line
-        start, line = stop + 1, line + text.count("\n", start, stop) + 1
-    yield start, len(text), line
-
-
-def _split_block(
-    text: str, separator: str, markers: tuple[str, ...], bounds: tuple[int, int, int]
-) -> Sheet | None:
-    """None when a quote does more than wrap a whole cell."""
-    start, stop, first_line = bounds
-    block = text[start:stop]
-    lines = pc.split_pattern(texts([block]), "\n").flatten()
-    lines = pc.ascii_trim_whitespace(lines) if separator == " " else lines
-    numbers = np.arange(first_line, first_line + len(lines), dtype=np.int32)
-    comments = {}
-    if any(marker in block for marker in markers):
-        marked = as_mask(pc.match_substring_regex(lines, "^ *[#%]"))
-        comments = dict(zip(numbers[marked].tolist(), lines.filter(marked).to_pylist(), strict=True))
-        lines, numbers = lines.filter(~marked), numbers[~marked]
-    rows = pc.ascii_split_whitespace(lines) if separator == " " else pc.split_pattern(lines, separator)
-    cells = rows.flatten()
-    if not block.isascii() or (separator != " " and (" " in block or "\t" in block)):
-        cells = pc.utf8_trim_whitespace(cells)
-    if '"' in block:
-        quoted = as_mask(pc.starts_with(cells, '"'))
-        wrapped = as_mask(pc.ends_with(cells, '"'))[quoted] & (pc.binary_length(cells).to_numpy()[quoted] > 1)
-        if not wrapped.all() or block.count('"') != 2 * len(wrapped):
-            return None
-        cells = pc.if_else(quoted, pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')), cells)
-    return Sheet(without_empty(Rows.packed(cells, np.diff(rows.offsets.to_numpy()), numbers)), comments)
-
-
 def without_empty(rows: Rows) -> Rows:
     """Drop the rows of a packed block whose cells are all empty."""
     empty = is_empty(rows.cells)
@@ -203,114 +140,3 @@ def without_empty(rows: Rows) -> Rows:
     filled_before = np.concatenate([[0], np.cumsum(~empty)])
     kept = filled_before[rows.starts + rows.widths] > filled_before[rows.starts]
     return Rows.packed(rows.cells.filter(np.repeat(kept, rows.widths)), rows.widths[kept], rows.lines[kept])
-
-
-def _split_quoted(text: str, separator: str, markers: tuple[str, ...], progress: Progress) -> Sheet:
-    lines = text.split("\n")
-    blocks, rows, numbers, comments = [], [], [], {}
-    position = 0
-    while position < len(lines):
-        line, used = lines[position], 1
-        if line.lstrip(" ").startswith(markers):
-            comments[position + 1] = line
-        else:
-            row, used = _record(lines, position, separator)
-            rows.append(row)
-            numbers.append(position + 1)
-        position += used
-        if len(rows) == 20_000 or position >= len(lines):
-            blocks.append(without_empty(Rows.of(rows, numbers)))
-            rows, numbers = [], []
-            progress(position / len(lines), "Reading rows")
-    return Sheet(Rows.joined(blocks), comments, separator)
-
-
-def _record(lines: Sequence[str], position: int, separator: str) -> tuple[list[str], int]:
-    """The cells of the record that starts at this line, and how many lines it takes."""
-    line = lines[position]
-    if '"' not in line:
-        return split_line(line, separator), 1
-    if separator != " ":
-        # Netzschleuder puts a backslash before a quote, where CSV doubles it.
-        for escape in (None, "\\") if '\\"' in line else (None,):
-            following = (lines[index] + "\n" for index in range(position, len(lines)))
-            reader = csv.reader(
-                following, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
-            )
-            with suppress(csv.Error, ValueError):
-                return next(reader), reader.line_num
-    if line.count('"') % 2:
-        opened = [cell for cell in split_line(line, separator) if cell.startswith('"')]
-        if any(cell.count('"') % 2 for cell in opened):
-            raise InputError(f"Line {position + 1:,} opens a quote that is never closed.")
-    return split_line(line, separator), 1
-
-
-def split_line(line: str, separator: str) -> list[str]:
-    """One line's cells. A quote that does not wrap a whole cell is part of the name."""
-    if '"' not in line:
-        return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
-    if separator == " ":
-        found = re.findall(r'"((?:[^"]|"")*)"(?=\s|$)|(\S+)', line)
-    else:
-        mark = re.escape(separator)
-        found = re.findall(rf'{mark}(?: *"((?:[^"]|"")*)" *(?={mark}|$)|([^{mark}]*))', separator + line)
-    return [(quoted.replace('""', '"') or plain).strip() for quoted, plain in found]
-
-
-def is_number(cell: str) -> bool:
-    """Loosely, in any convention. This judges layouts; `parse_numbers` reads values."""
-    pattern = r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?"
-    return re.fullmatch(pattern, cell.strip("$€£¥% \u00a0")) is not None
-
-
-def is_fraction(cell: str) -> bool:
-    """A number that is not whole."""
-    if not re.fullmatch(r"-?\d*[.,]\d+([eE][+-]?\d{1,2})?", cell):
-        return False
-    return not float(cell.replace(",", ".")).is_integer()
-
-
-def _find_separator(text: str, markers: tuple[str, ...]) -> str:
-    lines = _first_lines(text, markers)
-    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE)):
-        return declared[1]
-    # What stands in quotes can't be a separator.
-    lines = [re.sub(r'"[^"]*"', "q", line) for line in lines]
-    agreeing, using = {}, {}
-    for separator in SEPARATORS.values():
-        trimmed = (line.strip(" ").rstrip(separator + "\t") for line in lines)
-        widths = Counter(len(split_line(line, separator)) for line in trimmed)
-        counts = [count for width, count in widths.items() if width > 1]
-        agreeing[separator], using[separator] = max(counts, default=0), sum(counts)
-    recent = lines[len(lines) // 2 :]
-    if all(is_number(word) for line in recent for word in line.split()) and any(
-        re.search(r"\d +[-\d]", line) for line in recent
-    ):
-        return " " if not any(re.search(r", ", line) for line in recent) else ","
-    only_in_numbers = not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in recent)
-    if only_in_numbers and 2 * max(using["\t"], using[";"], using["|"]) > using[","]:
-        agreeing[","] = using[","] = 0
-    if (
-        only_in_numbers
-        and using[","]
-        and all(re.fullmatch(r"([^\s,]+ +){2,}-?[\d,]+", row) for row in recent)
-    ):
-        return " "
-    best = max("\t;,|", key=lambda separator: using[separator] + agreeing[separator])
-    if not using[best] and not using[" "]:
-        return next((mark for mark in "\t;,|" if any(mark in line for line in lines)), " ")
-    return best if 2 * using[best] >= using[" "] else " "
-
-
-def _first_lines(text: str, markers: tuple[str, ...]) -> list[str]:
-    lines: list[str] = []
-    size = 0
-    for found in re.finditer(r"[^\n]+", text):
-        line = found[0][:20_000]
-        if line.strip() and not line.lstrip(" ").startswith(markers):
-            lines.append(line)
-            size += len(line)
-            if len(lines) == HEAD_ROWS or size > 200_000:
-                break
-    return lines

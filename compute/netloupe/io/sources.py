@@ -1,4 +1,4 @@
-"""From a path or an upload to bytes and text: decompression, archives and decoding."""
+"""From a path or an upload to bytes: decompression and archives."""
 
 import bz2
 import gzip
@@ -39,11 +39,6 @@ _COMPRESSORS: dict[tuple[bytes, ...], Callable[[BytesIO], BufferedIOBase]] = {
     (b"\xfd7zXZ\0",): lzma.LZMAFile,
 }
 _KEPT_UNMEASURED = 128 << 20
-# Not cp1250: in a list of names it can't be told from cp1252, and Western files would be taken for it.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-)
 
 
 def source_name(source: Source) -> str:
@@ -102,22 +97,6 @@ def _decompressed(data: bytes, opener: Callable[[BytesIO], BufferedIOBase], prog
         return b"".join(pieces)
     require_memory(2 * size, task="Decompressing", size=size, unit="bytes")
     return opener(BytesIO(data)).read(size)
-
-
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, with \\n line ends, and the name of its encoding."""
-    import chardet
-
-    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError("The file is not text, nor any binary format that holds a network.")
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"The file can't be read as {encoding}: {error}.") from error
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text, encoding.lower()
 
 
 def archive_members(file: Upload) -> dict[str, Callable[[], bytes]] | None:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from netloupe.arrays import Array, Floats
 from netloupe.errors import InputError
-from netloupe.io.options import Ambiguous, shown
+from netloupe.io.messages import Ambiguous, shown
 from netloupe.io.rows import is_empty, matches
 
 MISSING = r"(?i)|na|n/a|n\.a\.|nan|null|none|-+|–|—|\?|\.|#[a-z/0]+[!?]?"
@@ -22,6 +22,19 @@ FORMULA = r"'*[=+\-@\t\r]"
 
 _GAPS = " '’\u00a0\u202f"
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
+
+
+def is_number(cell: str) -> bool:
+    """Loosely, in any convention. This judges layouts; `parse_numbers` reads values."""
+    pattern = r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?"
+    return re.fullmatch(pattern, cell.strip("$€£¥% \u00a0")) is not None
+
+
+def is_fraction(cell: str) -> bool:
+    """A number that is not whole."""
+    if not re.fullmatch(r"-?\d*[.,]\d+([eE][+-]?\d{1,2})?", cell):
+        return False
+    return not float(cell.replace(",", ".")).is_integer()
 
 
 def _number_pattern(convention: str) -> str:

@@ -1,7 +1,7 @@
 """GraphML and GEXF, streamed through defusedxml so that entities are never expanded.
 
-networkx's readers refuse most GEXF namespaces and lose the nodes in yEd's groups, so the few elements
-that make up a network are taken straight from the parser's events, whatever their namespace.
+networkx's readers are slower, refuse most GEXF namespaces and lose the nodes in yEd's groups, so the few
+elements that make up a network are taken straight from the parser's events, whatever their namespace.
 """
 
 import re
@@ -12,11 +12,13 @@ from defusedxml.ElementTree import DefusedXMLParser
 from netloupe.errors import InputError
 from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.records import Fields, Records
+from netloupe.io.text import Text
 from netloupe.progress import Progress
 
 # Our own files carry this, since their ids are the names even when they look like serial numbers.
 CREATOR = "netloupe"
-_BLOCK = 1 << 19
+_PIECE = 1 << 19
+_DIRECTED = {"directed": True, "undirected": False, "mutual": False}
 
 
 class _Events:
@@ -160,20 +162,18 @@ class _GEXF(_Events):
             self.records.labelled = False
 
 
-_DIRECTED = {"directed": True, "undirected": False, "mutual": False}
-
-
-def read_xml(text: str, format: str, progress: Progress) -> Records:
+def read_xml(text: Text, format: str, progress: Progress) -> Records:
     events = _GraphML() if format == "graphml" else _GEXF()
     parser = DefusedXMLParser(target=events)
     # The text is decoded already, and some writers put an empty line before the declaration.
-    text = re.sub(r"\A\s*<\?xml[^>]*\?>", "", text[:500]) + text[500:]
+    blocks = [re.sub(r"\A\s*<\?xml[^>]*\?>", "", text.start, count=1), *text.blocks[1:]]
     with reading_as("XML"):
         try:
-            for start in range(0, len(text), _BLOCK):
-                parser.feed(text[start : start + _BLOCK])
-                events.records.check_limits()
-                progress(start / len(text), "Reading nodes and links")
+            for done, block in enumerate(blocks):
+                for start in range(0, len(block), _PIECE):  # The whole file may be one line.
+                    parser.feed(block[start : start + _PIECE])
+                    events.records.check_limits()
+                    progress((done + start / len(block)) / len(blocks), "Reading nodes and links")
             parser.close()
         except DefusedXmlException as error:
             raise InputError("The file declares XML entities, which are not expanded for safety.") from error

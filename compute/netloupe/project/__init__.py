@@ -3,7 +3,6 @@
 The format is in docs/project-format.md.
 """
 
-from netloupe.project.reading import Project, open_project
-from netloupe.project.writing import project_bytes, save_project
+import lazy_loader
 
-__all__ = ["Project", "open_project", "project_bytes", "save_project"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from netloupe.errors import InputError
 from netloupe.geometry.model import Embedding, FitOptions
-from netloupe.io.frames import naming
 from netloupe.io.limits import check_limit, reading_as
+from netloupe.io.messages import naming
 from netloupe.io.sources import Source, Upload, archive_members, load
 from netloupe.network import Network
 from netloupe.project.members import FORMAT, MANIFEST, VERSION, Unpacker

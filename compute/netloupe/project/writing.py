@@ -10,8 +10,7 @@ from typing import Any
 
 from netloupe.errors import InputError, Undefined
 from netloupe.geometry.model import Embedding
-from netloupe.io.bundles import zip_bytes
-from netloupe.io.writing import write_file
+from netloupe.io.saving import write_file, zip_bytes
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
 from netloupe.project.members import FORMAT, MANIFEST, SUFFIX, VERSION, Packer, json_bytes, plain

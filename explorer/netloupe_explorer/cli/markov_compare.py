@@ -20,7 +20,7 @@ Seed = Annotated[int, typer.Option(help="Starts every random draw.")]
 def _sources(paths: list[Path]) -> "dict[str, Source | None]":
     """Each network's file by name; None stands for the sample of that name."""
     from netloupe import io
-    from netloupe.io.frames import naming
+    from netloupe.io.messages import naming
 
     sources: dict[str, Source | None] = {}
     for path in paths:

@@ -9,7 +9,7 @@ import param
 
 from netloupe import geometry, io
 from netloupe.errors import InputError
-from netloupe.io.options import Ambiguous, listed
+from netloupe.io.messages import Ambiguous, listed
 from netloupe.io.receipt import Receipt, describe
 from netloupe.io.sources import Upload
 from netloupe.network import Network

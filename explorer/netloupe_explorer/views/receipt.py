@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from netloupe.io.formats import TITLES
-from netloupe.io.options import SEPARATORS
-from netloupe.io.receipt import LAYOUTS, Receipt
+from netloupe.io.options import FORMATS, LAYOUTS, SEPARATORS
+from netloupe.io.receipt import Receipt
 
 _YES_NO = {"yes": True, "no": False}
 _ENCODINGS = {
@@ -55,7 +54,7 @@ _READINGS: Mapping[str, tuple[str, Mapping[str, str] | None]] = {
     "decimal": ("Decimal mark", {"point": "point (1,234.5)", "comma": "comma (1.234,5)"}),
     "comments": ("Lines with # or %", {"no": "data"}),
     "encoding": ("Encoding", _ENCODINGS),
-    "file_format": ("Format", TITLES),
+    "file_format": ("Format", FORMATS),
 }
 _DEFAULTS = {"repeated": "add weights", "negative": "ask", "missing": "ask", "comments": "comments"}
 _OF_TABLES = {
@@ -119,7 +118,7 @@ def _taken(receipt: Receipt) -> dict[str, object]:
         "part": account.part,
         "layout": LAYOUTS.get(account.layout or ""),
         "header": "yes" if account.header_line else "no",
-        "separator": {mark: name for name, mark in SEPARATORS.items()}.get(account.separator or ""),
+        "separator": account.separator_name,
         "encoding": account.encoding,
     }
 
@@ -145,7 +144,7 @@ def _applies(option: str, receipt: Receipt) -> bool:
 
 def _found_choices(receipt: Receipt) -> dict[str, Mapping[str, str]]:
     account = receipt.account
-    has_columns = account.layout in ("links", None) and account.format != TITLES["pajek"]
+    has_columns = account.layout in ("links", None) and account.format != FORMATS["pajek"]
     columns = list(account.columns[:200]) if has_columns else []
     weights = [
         name for name, role in zip(columns, account.roles, strict=False) if role not in ("source", "target")

@@ -1,4 +1,6 @@
-"""Refusing work that would not fit in memory."""
+"""Refusing work that would not fit in memory, and giving memory back."""
+
+import gc
 
 import psutil
 
@@ -14,3 +16,13 @@ def require_memory(needed: float, *, task: str, size: int, unit: str = "links", 
             f"{task} needs about {needed / 2**30:.1f} GB for {size:,} {unit}, and {free / 2**30:.1f} GB "
             f"is free. About {fitting:,} {unit} would fit."
         )
+
+
+def release_memory() -> None:
+    """Hand what is no longer used back to the system, which the allocators would otherwise keep."""
+    import pyarrow as pa
+
+    gc.collect()
+    # The second is the C library's own, which numpy uses too.
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()

@@ -12,23 +12,25 @@ from netloupe.errors import InputError
 from netloupe.study import Settings
 from netloupe_explorer.state import State
 
+SOURCES = {"sample", "served", "upload"}
 TEXTS = ("tab", "colour_by")
 
 
-def usual_settings(sample: str | None) -> dict[str, Any]:
+def usual_settings(sample: str | None) -> Settings:
     """What an address means when it names no setting."""
-    return asdict(Settings(disparity=io.SAMPLES[sample].disparity if sample else None))
+    return Settings(disparity=io.SAMPLES[sample].disparity if sample else None)
 
 
-def query_string(state: State) -> str:
-    """The sample, tab, layer and whatever is not at its default. An upload is only said to exist."""
-    defaults = usual_settings(state.sample if not state.study.coordinates else None)
-    values = {name: value for name, value in asdict(state.study.settings).items() if value != defaults[name]}
+def query_string(state: State, source: str) -> str:
+    """The tab, the layer and whatever is not at its default. Of the `SOURCES`, only a sample is named."""
+    sample = state.sample if source == "sample" else None
+    values = state.study.settings.differences(usual_settings(sample))
     values |= {f"{key}.{name}": value for key, own in state.options.items() for name, value in own.items()}
-    source = {"sample": state.sample} if state.sample and not state.study.coordinates else {"upload": 1}
     view = {name: getattr(state, name) for name in ("layer", *TEXTS)}
     view |= {"theme": "dark"} if state.look.dark else {}
-    return urlencode(source | view | {name: _written(value) for name, value in values.items()}, safe=":")
+    return urlencode(
+        {source: sample or 1} | view | {name: _written(value) for name, value in values.items()}, safe=":"
+    )
 
 
 def settings_in(query: Mapping[str, str]) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 import logging
 import sys
+import threading
 
 import panel as pn
 from panel.custom import Child, Children
 from panel.io.resources import LOCAL_DIST
 
+from netloupe.memory import release_memory
 from netloupe_assets import page_file
 from netloupe_explorer.opening import Opening
 from netloupe_explorer.page_thread import PageThread
@@ -27,6 +29,7 @@ logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
 # The page's thread takes turns with the computing ones, many times for each answer.
 sys.setswitchinterval(0.001)
 
+RELEASE_AFTER_SECONDS = 3
 STYLES = page_file("page.css") + page_file("forms.css")
 SCRIPTS = "\n".join(
     page_file(f"{name}.js")
@@ -35,6 +38,8 @@ SCRIPTS = "\n".join(
         *("loader", "table", "choices", "finder", "drop", "control", "button"),
     )
 )
+
+_release_due = threading.Lock()
 
 
 class Frame(Component):
@@ -67,7 +72,21 @@ def dashboard(start: Start | None = None) -> Frame:
         sizing_mode="stretch_both",
     )
     pn.state.onload(lambda: state.soon(lambda: setattr(state, "loaded", True)))
-    pn.state.on_session_destroyed(lambda _: state.close())
+    pn.state.on_session_destroyed(lambda _: _leave(state))
     # The work waits until the HTML is on its way, and then runs while the browser loads its scripts.
     state.soon(opening.begin)
     return frame
+
+
+def _leave(state: State) -> None:
+    """Visitors who leave together cost one release, once their work has stopped and Panel has let go."""
+    state.close()
+
+    def release() -> None:
+        _release_due.release()
+        release_memory()
+
+    if _release_due.acquire(blocking=False):
+        timer = threading.Timer(RELEASE_AFTER_SECONDS, release)
+        timer.daemon = True
+        timer.start()

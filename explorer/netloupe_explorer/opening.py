@@ -1,12 +1,13 @@
 """What a page opens on, and keeping that across a reload."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 
 from netloupe import io
 from netloupe.errors import InputError, NetloupeError
 from netloupe.progress import Progress
 from netloupe.runtime.keys import digest
-from netloupe_explorer.address import query_string, settings_in, usual_settings, view_in
+from netloupe_explorer.address import SOURCES, query_string, settings_in, usual_settings, view_in
 from netloupe_explorer.start import FIRST_SAMPLE, Start
 from netloupe_explorer.state import State
 
@@ -61,7 +62,7 @@ class Opening:
                 return
             try:
                 view = {**start.view, **(view_in(self._query) if self._query else {})}
-                usual = usual_settings(start.sample) if self._query.keys() & {"sample", "upload"} else {}
+                usual = asdict(usual_settings(start.sample)) if self._query.keys() & SOURCES else {}
                 start.open(self._state, view, **usual | settings_in(self._query))
             except NetloupeError as error:
                 failed(str(error))
@@ -70,13 +71,21 @@ class Opening:
 
     def _changed(self, *_: object) -> None:
         if self._state.study and not self._keep():
-            self.on_address(query_string(self._state))
+            self.on_address(query_string(self._state, self._source()))
+
+    def _source(self) -> str:
+        """Where a reload finds the open network."""
+        study, served = self._state.study, self._start and self._start.source
+        if self._state.sample and not study.coordinates:
+            return "sample"
+        same = served and served.network is study.network and served.coordinates is study.coordinates
+        return "served" if same else "upload"
 
     def _keep(self) -> bool:
         """Write the open network if a reload would need it. The address changes only once that is done."""
         state, key = self._state, self._key
         study, title, reading = state.study, state.title, state.reading
-        if not (study and key) or (state.sample and not study.coordinates):
+        if not (study and key) or self._source() != "upload":
             return False
         if self._kept != (study.network, study.coordinates):
             self._kept = study.network, study.coordinates

@@ -1,15 +1,13 @@
 """A Python script that reproduces what is on show."""
 
-from dataclasses import asdict
-
 from netloupe.study import Settings
 from netloupe_explorer.state import State
 
 
 def python_script(state: State, view_lines: list[str], project_name: str) -> str:
     """A sample is named, and a file is read as it was. Anything else comes from its saved project."""
-    study, defaults = state.study, asdict(Settings())
-    settings = {name: value for name, value in asdict(study.settings).items() if value != defaults[name]}
+    study = state.study
+    settings = study.settings.differences(Settings())
     if state.sample and not study.coordinates:
         opening = [f"study = nl.Study(nl.io.sample({state.sample!r}){_keywords(settings)})"]
     elif "file" in state.reading and not study.coordinates:

@@ -38,7 +38,7 @@ def test_the_address_carries_the_view_and_the_settings():
             "options": {"zoom": {"rescaled": False}, "x": {"node": "007", "n": "7"}},
         }
     )
-    query = dict(parse_qsl(query_string(first)))
+    query = dict(parse_qsl(query_string(first, "sample")))
     Start.of_sample(query["sample"]).open(second, view_in(query), **settings_in(query))
     assert second.view() == first.view()
     assert second.study.settings == first.study.settings

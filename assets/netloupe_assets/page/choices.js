@@ -20,7 +20,7 @@ parts.Choices = function ({model}) {
     follow(model, [name], () => input.matches(":focus") || (input.value = model[name]))
     return field(label, input)
   }
-  const pin = element("button", {className: "outlined", onclick: () => send("pinned")})
+  const pin = element("button", {className: "outlined", onclick: () => send("pinned", !model.pinned)})
   follow(model, ["pinned"], () => (pin.textContent = model.pinned ? "Unpin" : "Pin to compare"))
   return element("div", {className: "loader"},
     choice("colour_by", "Colour by", () => model.colourings),

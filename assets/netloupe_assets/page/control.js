@@ -1,8 +1,19 @@
 // One control of a tab. `model.shown` is its value; for a choice, that is the option's text.
 function typed(model, properties, read) {
   const input = element("input", properties)
-  input.onchange = () => input.reportValidity() && (model.shown = read(input))
-  follow(model, ["shown"], () => (input.value = model.shown ?? ""))
+  // A value from the server doesn't replace what is being typed.
+  let typing = false
+  const show = () => typing || (input.value = model.shown ?? "")
+  input.oninput = () => (typing = true)
+  input.onchange = () => {
+    typing = false
+    if (input.reportValidity()) model.shown = read(input)
+  }
+  input.onblur = () => {
+    typing = false
+    show()
+  }
+  follow(model, ["shown"], show)
   return field(model.label, input)
 }
 

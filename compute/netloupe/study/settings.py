@@ -1,7 +1,7 @@
 """The choices that every step of a study shares."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Literal, get_args, get_type_hints
 
@@ -41,6 +41,10 @@ class Settings:
         for name in ("effort", "links", "angle_rule"):
             choices = get_args(hints[name])
             self._require(name, getattr(self, name) in choices, " or ".join(map(repr, choices)))
+
+    def differences(self, other: "Settings") -> dict[str, object]:
+        """The settings whose values are not `other`'s."""
+        return {name: value for name, value in asdict(self).items() if value != getattr(other, name)}
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

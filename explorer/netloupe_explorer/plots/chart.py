@@ -3,7 +3,7 @@
 All text in a chart is plain text: whatever draws it does the escaping.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, TypeAlias
 
@@ -162,7 +162,7 @@ class Density(_Image):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Chart:
-    """`sentence` says what the numbers show, and `table` is what downloads as CSV.
+    """`sentence` says what the numbers show, and `table`, or what it returns, downloads as CSV.
 
     `keys` and `scales` add legend entries beyond the marks' own labels and the heatmaps' scales.
     """
@@ -172,7 +172,7 @@ class Chart:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
-    table: pd.DataFrame
+    table: pd.DataFrame | Callable[[], pd.DataFrame]
     keys: Mapping[str, str] = field(default_factory=dict)
     scales: Sequence[Scale] = ()
     equal_aspect: bool = False

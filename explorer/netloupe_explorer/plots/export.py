@@ -44,7 +44,7 @@ _drawing = threading.Lock()
 def export_bytes(content: Chart | Table, suffix: str, *, layer: int = 0) -> bytes:
     """`suffix` is "svg", "pdf", "png" or "csv". Marks that belong to one layer are drawn for `layer`."""
     if suffix == "csv" or isinstance(content, Table):
-        return csv_bytes(content.table)
+        return csv_bytes(content.table() if callable(content.table) else content.table)
     file = io.BytesIO()
     with _drawing, mpl.rc_context(STYLE):
         _figure(content, layer).savefig(file, format=suffix, dpi=300, bbox_inches="tight")

@@ -38,7 +38,6 @@ class Scene:
     def _overviews(self) -> dict[int, list[Mark]]:
         return {}
 
-    @cached_property
     def _table(self) -> pd.DataFrame:
         frames = (layer.to_frame().assign(layer=number) for number, layer in enumerate(self.shell.embeddings))
         return pd.concat([frame.astype({"name": "str"}) for frame in frames], ignore_index=True)
@@ -71,7 +70,7 @@ class Scene:
             x=disc.FRAME,
             y=disc.FRAME,
             marks=marks,
-            table=self._table if only is None else pd.DataFrame(),
+            table=self._table,
             keys=self.colouring.keys,
             scales=self.colouring.scales,
             equal_aspect=True,
@@ -160,7 +159,7 @@ def preview_chart(partial: object, style: disc.Style) -> Chart | None:
             links,
             Points(x[nodes], y[nodes], size=disc.node_sizes(partial, nodes), label="node"),
         ],
-        table=partial.to_frame(),
+        table=partial.to_frame,
         equal_aspect=True,
     )
 

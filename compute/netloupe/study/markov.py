@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from netloupe import markov
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
 from netloupe.runtime.cache import Cache
 from netloupe.study.layers import LayerSteps
-
-if TYPE_CHECKING:
-    from netloupe.markov.generator import Side
 
 
 class MarkovSteps(LayerSteps):
@@ -32,19 +29,13 @@ class MarkovSteps(LayerSteps):
         return analysed_form(network, direction=direction, weights=weights)
 
     def markov_modes(
-        self,
-        layer: int = 0,
-        *,
-        count: int = 20,
-        side: Side = "columns",
-        balanced: bool = True,
-        direction: bool = True,
-        weights: bool = True,
-        progress: Progress = silent,
+        self, layer: int = 0, *, count: int = 20, progress: Progress = silent, **options: Any
     ) -> markov.Modes:
-        network = self.markov_network(layer, direction=direction, weights=weights, progress=progress)
-        side = "columns" if side == "rows" and not network.directed else side
-        return self.step(markov.markov_modes, network, count, side=side, balanced=balanced, progress=progress)
+        """The options are those of `markov.markov_modes`."""
+        network = self._analysed(layer, options, progress)
+        if options.get("side") == "rows" and not network.directed:
+            del options["side"]
+        return self.step(markov.markov_modes, network, count, **options, progress=progress)
 
     def markov_clusters(
         self,
@@ -52,25 +43,16 @@ class MarkovSteps(LayerSteps):
         layer: int = 0,
         *,
         count: int = 20,
-        side: Side = "columns",
-        balanced: bool = True,
-        direction: bool = True,
-        weights: bool = True,
         progress: Progress = silent,
+        **options: Any,
     ) -> markov.Clusters:
         """The dendrogram goes down to `count` groups, or `k` if that is more. Every `k` up to `count` shares
-        one set of modes."""
+        one set of modes, and the options are theirs."""
         from netloupe.markov.clusters import check_cluster_count
 
         check_cluster_count(k, self.markov_network(layer, progress=progress))
         modes = self.markov_modes(
-            layer,
-            count=max(count, k or 0),
-            side=side,
-            balanced=balanced,
-            direction=direction,
-            weights=weights,
-            progress=within(progress, 0, 0.85),
+            layer, count=max(count, k or 0), **options, progress=within(progress, 0, 0.85)
         )
         return self.step(
             markov.clusters_from_modes, modes, k, seed=self.settings.seed, progress=within(progress, 0.85, 1)
@@ -82,22 +64,18 @@ class MarkovSteps(LayerSteps):
         layer: int = 0,
         *,
         time: float = 1.0,
-        separation: int | None = None,
-        balanced: bool = False,
-        direction: bool = True,
-        weights: bool = True,
-        sample: int | None = None,
         progress: Progress = silent,
+        **options: Any,
     ) -> markov.Spectra:
+        """The options are those of `markov.renyi_spectra`, with the study's seed."""
+        network, chosen = self._analysed(layer, options, progress), tuple(sorted(map(float, orders)))
         return self.step(
             markov.renyi_spectra,
-            self.markov_network(layer, direction=direction, weights=weights, progress=progress),
-            tuple(sorted(map(float, orders))),
+            network,
+            chosen,
             time=float(time),
-            separation=separation,
-            balanced=balanced,
-            sample=sample,
             seed=self.settings.seed,
+            **options,
             progress=progress,
         )
 
@@ -106,19 +84,20 @@ class MarkovSteps(LayerSteps):
         source: Hashable | list[Hashable],
         layer: int = 0,
         *,
-        time: float = 1.0,
-        separation: int | None = None,
-        side: Side = "columns",
-        balanced: bool = False,
-        direction: bool = True,
-        weights: bool = True,
         progress: Progress = silent,
+        **options: Any,
     ) -> markov.Diffusion:
-        """Not cached: it takes about as long as reading an entry. Supernodes are named by their number."""
-        network = self.markov_network(layer, direction=direction, weights=weights, progress=progress)
-        return markov.markov_diffusion(
-            network, source, time=time, separation=separation, side=side, balanced=balanced, progress=progress
-        )
+        """The options are those of `markov.markov_diffusion`. Supernodes are named by their number.
+
+        It isn't cached, since it takes about as long as reading an entry.
+        """
+        network = self._analysed(layer, options, progress)
+        return markov.markov_diffusion(network, source, **options, progress=progress)
+
+    def _analysed(self, layer: int, options: dict[str, Any], progress: Progress) -> Network:
+        """Takes `direction` and `weights` out of `options`, so that an idle switch is a cache hit."""
+        switches = {name: options.pop(name, True) for name in ("direction", "weights")}
+        return self.markov_network(layer, **switches, progress=progress)
 
 
 def cached_spectra(

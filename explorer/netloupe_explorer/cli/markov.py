@@ -86,7 +86,14 @@ def markov(
         blocks += [f"The leading nodes of mode {mode}:", leading]
     if source:
         names = [int(name) if layer and name.isdecimal() else name for name in source]
-        spread = study.markov_diffusion(list(names), time=spectrum["time"], side=side, **matrix, **switches)
+        spread = study.markov_diffusion(
+            list(names),
+            time=spectrum["time"],
+            side=side,
+            **matrix,
+            **switches,
+            progress=within(out.progress, 0.5, 0.5),
+        )
         data["probability"] = dict(
             zip(spread.network.names.tolist(), spread.probability.tolist(), strict=True)
         )

@@ -18,7 +18,7 @@ from netloupe_explorer.plots import markov_compare as charts
 from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Content
-from netloupe_explorer.views.compare_shelf import Section
+from netloupe_explorer.views.compare_shelf import SpectraSection
 from netloupe_explorer.views.controls import Control
 from netloupe_explorer.views.loader_drop import FileDrop
 
@@ -33,7 +33,7 @@ class Series:
     change: markov.Change
 
 
-class ChangeView(Section):
+class ChangeView(SpectraSection):
     key = "change"
 
     source = param.Selector(
@@ -43,8 +43,6 @@ class ChangeView(Section):
     )
     time = param.String(label="Time column", precedence=-1)
     window = param.String(label="Window", precedence=-1)
-    direction = param.Boolean(True)
-    weights = param.Boolean(True)
     step = param.Integer(None, precedence=-1)
 
     def layout(self) -> pn.viewable.Viewable:
@@ -65,7 +63,7 @@ class ChangeView(Section):
             FileDrop("Drop snapshots, or an edge list with times", self.take_files, multiple=True, width=280),
             Control.of(self.param.source, width=190),
             *self._timed,
-            *(Control.of(self.param[name]) for name in ("direction", "weights")),
+            *self.switches(),
             self._answer,
         )
         return stack(row, grid(self.rates, self.nodes, columns="2fr 1fr"))
@@ -79,11 +77,7 @@ class ChangeView(Section):
         for widget in self._timed:
             widget.visible = self.source == "files" and len(self._files) == 1
         read, depends_on = self._reader()
-        options = {
-            "seed": self.state.study.settings.seed,
-            "direction": self.direction,
-            "weights": self.weights,
-        }
+        options = self.spectra_options()
         if (depends_on, options) != self._asked:
             self._asked, self._found, self.step = (depends_on, options), [], None
             self._answer.visible = False

@@ -116,3 +116,17 @@ class Section(View):
     def request_refresh(self, *_: object) -> None:
         if hasattr(self, "shelf") and self.shelf.section == self.key:
             super().request_refresh()
+
+
+class SpectraSection(Section):
+    """A section that compares Rényi spectra, with or without direction and weights."""
+
+    direction = param.Boolean(True)
+    weights = param.Boolean(True)
+
+    def switches(self) -> list[pn.viewable.Viewable]:
+        return [Control.of(self.param.direction), Control.of(self.param.weights)]
+
+    def spectra_options(self) -> dict[str, Any]:
+        """The keywords for `cached_spectra`."""
+        return {"seed": self.state.study.settings.seed, "direction": self.direction, "weights": self.weights}

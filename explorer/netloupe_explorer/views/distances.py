@@ -18,8 +18,8 @@ from netloupe_explorer.plots.markov import rows_between
 from netloupe_explorer.views import markov_guides as guides
 from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Content
-from netloupe_explorer.views.compare_shelf import Section
-from netloupe_explorer.views.controls import Button, Control
+from netloupe_explorer.views.compare_shelf import SpectraSection
+from netloupe_explorer.views.controls import Button
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,9 @@ class Request:
         return self.cache.run(call, within(progress, 0.8, 1))
 
 
-class DistancesView(Section):
+class DistancesView(SpectraSection):
     key = "distances"
 
-    direction = param.Boolean(True)
-    weights = param.Boolean(True)
     pair = param.Tuple((0, 1), precedence=-1, doc="Two positions in the collection.")
 
     def layout(self) -> pn.viewable.Viewable:
@@ -55,9 +53,10 @@ class DistancesView(Section):
         self.matrix = self.card("Distances", guides.DISTANCES, height=470, on_click=self._click_matrix)
         self.nearest = self.card("Nearest references", guides.REFERENCES, height=340, on_pick=self._pick)
         self.spectra = self.card("Two networks' spectra", guides.PAIR, height=340)
-        switches = (Control.of(self.param[name]) for name in ("direction", "weights"))
         button = Button("Open the meta-network", self.open)
-        return stack(controls(button, *switches), grid(self.map, self.matrix, self.nearest, self.spectra))
+        return stack(
+            controls(button, *self.switches()), grid(self.map, self.matrix, self.nearest, self.spectra)
+        )
 
     def refresh(self) -> None:
         request, pair = self._request(), self.pair
@@ -86,12 +85,7 @@ class DistancesView(Section):
         self._asking.start(self._request().meta, show, self.state.notify)
 
     def _request(self) -> Request:
-        options = {
-            "seed": self.state.study.settings.seed,
-            "direction": self.direction,
-            "weights": self.weights,
-        }
-        return Request(self.shelf.collection, self.state.cache, options)
+        return Request(self.shelf.collection, self.state.cache, self.spectra_options())
 
     def _pick(self, picked: list[int]) -> None:
         """Pair a network with its nearest among the user's own."""

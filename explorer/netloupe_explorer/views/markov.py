@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import panel as pn
-import param
 
 from netloupe.arrays import Array
 from netloupe.markov import Clusters, Modes
@@ -17,41 +15,14 @@ from netloupe_explorer.plots import markov_spectra as spectral
 from netloupe_explorer.plots.chart import Chart, Extent, Table
 from netloupe_explorer.plots.colouring import colouring
 from netloupe_explorer.plots.markov_nodes import LayerNodes
-from netloupe_explorer.plots.palette import CATEGORICAL
 from netloupe_explorer.views import markov_guides as guides
-from netloupe_explorer.views.base import View, controls, grid, stack
+from netloupe_explorer.views.base import controls, grid, stack
 from netloupe_explorer.views.card import Card, Content
 from netloupe_explorer.views.controls import Button, Control
-from netloupe_explorer.views.markov_request import Request
-
-TIMES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
-ORDERS = {f"q = {spectral.order_name(order)}": f"{order:g}" for order in (0.5, 1, 2, 3, 4, 5, 8, np.inf)}
-GENERATORS = {"Balanced": True, "Literal": False}
+from netloupe_explorer.views.markov_choices import MarkovChoices, Request
 
 
-class MarkovView(View):
-    tab, key = "Markov", "markov"
-
-    clusters = param.Selector(default=0, objects={"Suggested": 0} | {str(k): k for k in range(2, 61)})
-    strip = param.String("", doc="A key of `plots.colouring`; by default it follows the sidebar's colours.")
-    balanced = param.Selector(default=True, objects=GENERATORS, label="Generator")
-    side = param.Selector(
-        default="columns", objects={"Columns": "columns", "Rows": "rows"}, label="Sums over"
-    )
-    count = param.Selector(default=20, objects=[10, 20, 40, 60], label="Modes")
-    direction = param.Boolean(True)
-    weights = param.Boolean(True)
-    mode = param.Integer(1, bounds=(0, None))
-    time = param.Selector(default=1, objects=list(TIMES), label="Time a")
-    separation = param.Selector(
-        default=0,
-        objects={"All": 0} | {str(steps): steps for steps in range(1, 7)},
-        label="Degrees of separation",
-    )
-    spread_balanced = param.Selector(default=False, objects=GENERATORS, label="Generator of M")
-    orders = param.ListSelector(default=["1", "2", "3", "4"], objects=ORDERS, label="Rényi orders")
-    spectra_time = param.Selector(default=1, objects=[0.1, 0.3, 1, 3, 10], label="Spectra at a")
-
+class MarkovView(MarkovChoices):
     def layout(self) -> pn.viewable.Viewable:
         self._selecting = self.state.task()
         self._shown: Request | None = None
@@ -59,20 +30,18 @@ class MarkovView(View):
         self._frame: ordered.Rows | None = None
         self._window: Extent | None = None
         self._matrix_window: Extent | None = None
-        self._strip = Control("select", "Strip", options={"Degree": "degree"}, value="degree", width=140)
-        self._strip.param.watch(self._choose_strip, "value")
         self._zoom = Button("Zoom to selection", self.zoom, outlined=False)
         self._directed = [
-            self._select("side", 120),
+            self._control("side", 120),
             Control.of(self.param.direction),
         ]
         self._weighted = Control.of(self.param.weights)
         self._make_cards()
         top = [
-            self._select("clusters", 130),
-            self._strip,
-            self._select("balanced", 125),
-            self._select("count", 80),
+            self._control("clusters", 130),
+            self._strip_control(),
+            self._control("balanced", 125),
+            self._control("count", 80),
         ]
         slider = Control.of(self.param.time, "slider", width=330)
         orders = Control.of(self.param.orders)
@@ -84,14 +53,11 @@ class MarkovView(View):
                 grid(self.leading, self.disc, columns=1),
                 columns="3fr 2fr 2fr",
             ),
-            controls(slider, self._select("separation", 180), self._select("spread_balanced", 150)),
+            controls(slider, self._control("separation", 180), self._control("spread_balanced", 150)),
             grid(self.spread, self.fading, self.members, columns="3fr 2fr 2fr"),
-            controls(orders, self._select("spectra_time", 130)),
+            controls(orders, self._control("spectra_time", 130)),
             grid(self.spectra, self.expansion, self.ranking, columns="3fr 2fr 2fr"),
         )
-
-    def _select(self, option: str, width: int) -> pn.viewable.Viewable:
-        return Control.of(self.param[option], width=width)
 
     def _make_cards(self) -> None:
         self.heatmap = self.card(
@@ -143,19 +109,6 @@ class MarkovView(View):
         self._load_spread(request)
         self._load_spectra()
 
-    def script(self) -> list[str]:
-        request = self._request()
-        modes, spectra = (
-            ", ".join(f"{name}={value!r}" for name, value in options.items())
-            for options in (request.options, self._spectra_options())
-        )
-        orders = ", ".join("float('inf')" if order == "inf" else order for order in self.orders or ["2"])
-        return [
-            f"print(study.markov_modes({request.layer}, {modes}).to_frame())",
-            f"print(study.markov_clusters({request.k}, {request.layer}, {modes}).to_frame())",
-            f"print(study.renyi_spectra([{orders}], {request.layer}, {spectra}).to_frame())",
-        ]
-
     def zoom(self) -> None:
         """Stretch the heatmap's selected rows over its height, or go back to all rows."""
         request, selection = self._request(), self.state.selection
@@ -178,38 +131,6 @@ class MarkovView(View):
             show(None)
         else:
             self._selecting.start(rows, show, self.state.notify)
-
-    def _request(self) -> Request:
-        options = {name: getattr(self, name) for name in ("side", "balanced", "direction", "weights")}
-        options["count"] = self.count if self.clusters < self.count else self.clusters + 1
-        return Request(self.state.study, self.state.layer, self.clusters or None, options)
-
-    def _matrix_options(self) -> dict[str, Any]:
-        switches = {"balanced": self.spread_balanced, "direction": self.direction, "weights": self.weights}
-        return {"separation": self.separation or None} | switches
-
-    def _spectra_options(self) -> dict[str, Any]:
-        return {"time": self.spectra_time} | self._matrix_options()
-
-    def _offer_strips(self) -> str:
-        attributes = self.state.study.network.attributes
-        options = {name: f"attribute:{name}" for name in attributes if name != "label"}
-        options["Number of links"] = "degree"
-        groupings = [
-            f"attribute:{name}"
-            for name, values in attributes.items()
-            if 1 < pd.Series(values[:1000]).astype(str).nunique() <= len(CATEGORICAL)
-        ]
-        key = next(
-            key for key in (self.strip, self.state.colour_by, *groupings, "degree") if key in options.values()
-        )
-        self._offered = key
-        self._strip.param.update(options=options, value=key)
-        return key
-
-    def _choose_strip(self, event: Any) -> None:
-        if event.new and event.new != self._offered:
-            self.strip = event.new
 
     def _load_modes(self, request: Request, strip: str) -> None:
         selection, time, asked = self.state.selection, self.time, self.mode

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from netloupe import Hierarchy, InputError, Network, as_network
 from tests.strategies import networks
@@ -35,6 +36,13 @@ def test_the_core_is_the_largest_component_without_direction_or_weights(network)
     assert nx.utils.edges_equal(core.to_networkx().edges, graph.subgraph(core.names).edges)
     assert list(network.names[core.origin]) == list(core.names)
     assert len(core.left_out) == network.directed + network.weighted + (core.node_count < network.node_count)
+
+
+@given(st.integers(1, 300), st.floats(0, 1.5), st.booleans())
+def test_components_are_scipys(nodes, links_per_node, directed):
+    ends = np.random.default_rng(nodes).integers(nodes, size=(2, int(nodes * links_per_node)))
+    network = Network.from_links(*ends, names=nodes, directed=directed)
+    assert np.array_equal(network.components, csgraph.connected_components(network.matrix(), False)[1])
 
 
 @given(any_network)

@@ -15,12 +15,17 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from netloupe.arrays import Array, Floats, Indices, frozen
+from netloupe.components import component_labels
 from netloupe.errors import InputError
+from netloupe.progress import Progress, silent
+from netloupe.ranges import repeated
 
 if TYPE_CHECKING:
     import networkx as nx
 
 NetworkLike: TypeAlias = Union["Network", "nx.Graph", sparse.sparray, sparse.spmatrix, Array]
+
+_SORTING = "Sorting the links"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -64,6 +69,7 @@ class Network:
         names: int | Iterable[Hashable],
         directed: bool = False,
         attributes: Mapping[str, Array] | None = None,
+        progress: Progress = silent,
     ) -> Network:
         """Build from node positions. `names` may be a count, which names the nodes 0, 1, ...
 
@@ -73,7 +79,10 @@ class Network:
         rows, columns = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
         values = np.ones(len(rows), bool) if weights is None else _checked_weights(weights)
         keep = (rows != columns) & (values != 0)
-        matrix = sparse.coo_array((values[keep], (rows[keep], columns[keep])), (len(index),) * 2).tocsr()
+        entries = sparse.coo_array((values[keep], (rows[keep], columns[keep])), (len(index),) * 2)
+        progress(0.2, _SORTING)
+        matrix = entries.tocsr()
+        progress(0.6, _SORTING)
         if not directed:
             matrix = matrix + matrix.T
         return cls(
@@ -114,7 +123,7 @@ class Network:
     @cached_property
     def components(self) -> Indices:
         """Each node's connected component, direction ignored, numbered from 0."""
-        return frozen(sparse.csgraph.connected_components(self.matrix(), directed=False)[1], np.int32)
+        return frozen(component_labels(*self.links()[:2], self.node_count), np.int32)
 
     def matrix(self) -> sparse.csr_array:
         """The adjacency matrix, sources in rows. It shares this network's read-only arrays."""
@@ -123,7 +132,7 @@ class Network:
 
     def links(self) -> tuple[Indices, Indices, Floats]:
         """Source, target and weight of each link, once. Without weights, each weighs 1."""
-        sources = np.repeat(np.arange(self.node_count, dtype=np.int32), self.degree)
+        sources = repeated(np.arange(self.node_count, dtype=np.int32), self.degree)
         once = slice(None) if self.directed else sources < self.indices
         sources = sources[once]
         weights = np.ones(len(sources)) if self.weights is None else self.weights[once]
@@ -151,10 +160,15 @@ class Network:
             left_out=(*self.left_out, note),
         )
 
-    def subnetwork(self, nodes: ArrayLike, note: str | None = None) -> Network:
+    def subnetwork(
+        self, nodes: ArrayLike, note: str | None = None, *, progress: Progress = silent
+    ) -> Network:
         """The nodes at these positions, in this order, and the links among them."""
         kept = np.asarray(nodes, np.int32)
-        matrix = self.matrix()[kept][:, kept]
+        rows = self.matrix()[kept]
+        progress(0.3, _SORTING)
+        matrix = rows[:, kept]
+        progress(0.7, _SORTING)
         matrix.sort_indices()
         return Network(
             indptr=matrix.indptr,
@@ -166,11 +180,16 @@ class Network:
             left_out=(*self.left_out, note) if note else self.left_out,
         )
 
-    def contracted(self, supernode: Indices, count: int) -> Network:
+    def contracted(self, supernode: Indices, count: int, *, progress: Progress = silent) -> Network:
         """Merge each node into `supernode[node]`. Weights add, and links inside a supernode vanish."""
         sources, targets, weights = self.links()
         return Network.from_links(
-            supernode[sources], supernode[targets], weights, names=count, directed=self.directed
+            supernode.take(sources),
+            supernode.take(targets),
+            weights,
+            names=count,
+            directed=self.directed,
+            progress=progress,
         )
 
     @cached_property

@@ -12,7 +12,7 @@ from netloupe.geometry.renormalization import Shell, renormalize
 from netloupe.geometry.verdict import FEWEST_DRAWS, NULL_NAMES, TESTED_NULLS, Collapse, Draw, TestedNull
 from netloupe.progress import Progress, silent, within
 from netloupe.structure.curve_distances import collapse_distances, comparable_depth
-from netloupe.structure.curves import CURVE_NAMES, layer_curves
+from netloupe.structure.curves import CURVE_NAMES, LayerCurves, degree_curves
 
 # The share of the test's time that each null takes, roughly.
 _STAGES = {"shuffled": (0.0, 0.1), "rewired": (0.1, 1.0)}
@@ -66,12 +66,17 @@ def observed_collapse(layers: Shell, *, draws: int, seed: int, progress: Progres
 
 def measured_draw(embedding: Embedding, r: int, depth: int, *, progress: Progress = silent) -> Draw:
     """The curves and distances of a map's first `depth` layers."""
-    nodes = embedding.network.node_count
     # Rewiring can shatter a very sparse network, leaving a largest component with too few layers.
-    shell = renormalize(embedding, min(r, max(nodes - 1, 2)), depth=depth, progress=within(progress, 0, 0.5))
-    curves = layer_curves(shell, progress=within(progress, 0.5, 1))
+    r = min(r, max(embedding.network.node_count - 1, 2))
+    # One layer at a time: a null's links hardly merge, so all its layers would be many times its size.
+    measured = [degree_curves(embedding.network, progress=within(progress, 0, 1 / (depth + 1)))]
+    while len(measured) <= depth and r < embedding.network.node_count:
+        stage = within(progress, len(measured) / (depth + 1), (len(measured) + 1) / (depth + 1))
+        embedding = renormalize(embedding, r, depth=1, progress=within(stage, 0, 0.5)).embeddings[1]
+        measured.append(degree_curves(embedding.network, progress=within(stage, 0.5, 1)))
+    curves = LayerCurves(layers=tuple(measured))
     distances = np.full((depth, len(CURVE_NAMES)), np.nan)
-    distances[: len(shell) - 1] = collapse_distances(curves)
+    distances[: len(curves) - 1] = collapse_distances(curves)
     return Draw(curves=curves, distances=distances)
 
 

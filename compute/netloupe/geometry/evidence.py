@@ -11,6 +11,7 @@ from netloupe.errors import InputError, Undefined
 from netloupe.geometry.generator import draw_network
 from netloupe.geometry.model import Embedding
 from netloupe.geometry.pairs import expected_degrees
+from netloupe.memory import require_memory
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import derived_seed
@@ -19,6 +20,7 @@ from netloupe.structure.curves import Curves, degree_curves
 _MOST_DRAWS, _FEWEST_DRAWS = 10, 2
 # Draws stop at about this many links in all. Large networks' draws hardly differ.
 _LINKS_TO_DRAW = 2_000_000
+_BYTES_PER_NODE, _BYTES_PER_LINK = 150, 70
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -61,18 +63,21 @@ def fit_evidence(
     """
     if draws is not None and draws < _FEWEST_DRAWS:
         raise InputError(f"The number of draws must be {_FEWEST_DRAWS} or more, not {draws}.")
-    observed = degree_curves(embedding.network, progress=within(progress, 0, 0.1))
+    network = embedding.network
+    needed = _BYTES_PER_NODE * network.node_count + _BYTES_PER_LINK * network.link_count
+    require_memory(needed, task="Checking the fit", size=network.link_count)
+    observed = degree_curves(network, progress=within(progress, 0, 0.1))
     expected = expected_degrees(embedding, progress=within(progress, 0.1, 0.2))
     links = int(expected.sum() / 2) + 1
     draws = draws or min(max(_LINKS_TO_DRAW // links, _FEWEST_DRAWS), _MOST_DRAWS)
     drawn = []
     for number, (start, stop) in enumerate(pairwise(np.linspace(0.2, 1, draws + 1).tolist())):
         middle = (start + stop) / 2
-        network = draw_network(
+        draw = draw_network(
             embedding, derived_seed(seed, "fit", number), progress=within(progress, start, middle)
         )
-        if network.link_count:
-            drawn.append(degree_curves(network, progress=within(progress, middle, stop)))
+        if draw.link_count:
+            drawn.append(degree_curves(draw, progress=within(progress, middle, stop)))
     if len(drawn) < _FEWEST_DRAWS:
         raise Undefined("At these coordinates the model draws hardly any links. Check their κ and μ.")
     return FitEvidence(

@@ -12,13 +12,13 @@ from netloupe.geometry.model import Embedding, checked_beta
 from netloupe.kernels import kernel
 from netloupe.memory import require_memory
 from netloupe.network import Network
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 from netloupe.seeds import random_stream
 from netloupe.threads import map_threads
 
 _MOST_LINKS = 2**30 - 1
 _BYTES_PER_NODE, _BYTES_PER_LINK = 100, 70
-_NODES_PER_TASK = 50_000
+_NODES_PER_TASK, _LINKS_PER_TASK = 50_000, 1_000_000
 
 
 def generate_s1(
@@ -67,19 +67,19 @@ def draw_network(embedding: Embedding, seed: int = 0, *, progress: Progress = si
     """The same nodes, each pair linked afresh with probability 1/(1 + χ^β)."""
     links = _links_at_random_angles(embedding)
     require_memory(links * _BYTES_PER_LINK, task="Drawing from the model", size=links)
+    progress(0, "Drawing links")
     order = np.argsort(embedding.theta, kind="stable").astype(np.int32)
     position = embedding.theta[order] * embedding.circle_radius
     pull = embedding.pull[order]
     length = math.tau * embedding.circle_radius
     band = np.log2(embedding.kappa[order] / embedding.kappa.min()).astype(np.int32)
     bands = [np.flatnonzero(band == number) for number in np.unique(band)]
-    tasks = [
-        (number, first) for number in range(len(bands)) for first in range(0, len(order), _NODES_PER_TASK)
-    ]
+    stride = min(_NODES_PER_TASK, 1 + _LINKS_PER_TASK * len(order) // max(links, 1))
+    tasks = [(number, first) for number in range(len(bands)) for first in range(0, len(order), stride)]
 
     def draw(task: tuple[int, int]) -> Indices:
         members, first = bands[task[0]], task[1]
-        sources = np.arange(first, min(first + _NODES_PER_TASK, len(order)))
+        sources = np.arange(first, min(first + stride, len(order)))
         ends = _links_ahead(
             sources,
             np.searchsorted(members, sources, side="right"),
@@ -98,7 +98,9 @@ def draw_network(embedding: Embedding, seed: int = 0, *, progress: Progress = si
         drawn.append(ends)
         progress(done / len(tasks), "Drawing links")
     ends = np.concatenate(drawn)
-    network = Network.from_links(ends[0::2], ends[1::2], names=embedding.network.names)
+    network = Network.from_links(
+        ends[0::2], ends[1::2], names=embedding.network.names, progress=within(progress, 1, 1)
+    )
     return replace(network, origin=embedding.network.origin)
 
 

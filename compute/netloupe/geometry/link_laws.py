@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from netloupe.arrays import Array, Counts, Floats
 from netloupe.geometry.model import Embedding
@@ -86,6 +85,8 @@ def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
 
     Past 2,000 nodes, the number of far pairs is estimated from a stratified sample.
     """
+    from scipy.special import expit
+
     network = embedding.network
     require_memory(80 * (network.link_count + network.node_count), task="Congruency", size=network.link_count)
     histogram = pair_histogram(embedding, progress=progress)

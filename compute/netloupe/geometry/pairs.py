@@ -45,6 +45,7 @@ def pair_sums(
 ) -> PairSums:
     """The sums for nodes at sorted positions on a circle of this length, with odds ww′/distance^β."""
     count = len(position)
+    progress(0, "Summing link probabilities")
     cells = _cells(position, pull)
     powers = _power_tables(beta)
     sums = np.empty((2, count))

@@ -11,7 +11,7 @@ from netloupe.errors import InputError
 from netloupe.geometry.model import Embedding
 from netloupe.hierarchy import Hierarchy
 from netloupe.memory import require_memory
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 
 AngleRule = Literal["mean", "power"]
 
@@ -58,13 +58,19 @@ def renormalize(
     _check(embedding, r, angle_rule, depth)
     network = embedding.network
     steps = _step_count(network.node_count, r, depth)
-    require_memory(24 * network.link_count * (steps + 2), task="Renormalization", size=network.link_count)
+    # A layer may keep all the links, until it has too few pairs for them.
+    links = sum(
+        min(network.link_count, (network.node_count / int(r) ** (step + 1)) ** 2 / 2) for step in range(steps)
+    )
+    needed = 24 * links + 80 * network.link_count + 4 * (steps + 16) * network.node_count
+    require_memory(needed, task="Renormalization", size=network.link_count)
     embeddings = [embedding]
     membership = [np.arange(network.node_count, dtype=np.int32)]
     for step in range(steps):
-        progress(step / steps, f"Merging layer {step + 1} of {steps}")
+        stage = within(progress, step / steps, (step + 1) / steps)
+        stage(0, f"Merging layer {step + 1} of {steps}")
         supernode = angular_rank(embeddings[-1].theta) // r
-        embeddings.append(merge_blocks(embeddings[-1], supernode, r, angle_rule))
+        embeddings.append(merge_blocks(embeddings[-1], supernode, r, angle_rule, progress=stage))
         membership.append(supernode[membership[-1]])
     return Shell(
         layers=tuple(layer.network for layer in embeddings),
@@ -82,7 +88,14 @@ def angular_rank(theta: Floats) -> Indices:
     return rank
 
 
-def merge_blocks(fine: Embedding, supernode: Indices, r: float, angle_rule: AngleRule = "mean") -> Embedding:
+def merge_blocks(
+    fine: Embedding,
+    supernode: Indices,
+    r: float,
+    angle_rule: AngleRule = "mean",
+    *,
+    progress: Progress = silent,
+) -> Embedding:
     """One step, for any blocks that are numbered by angle, stop at θ = 0 and hold `r` nodes on average."""
     count = int(supernode.max()) + 1
     power = max(fine.beta, 1)
@@ -94,8 +107,9 @@ def merge_blocks(fine: Embedding, supernode: Indices, r: float, angle_rule: Angl
     theta = (np.bincount(supernode, weight * fine.theta**exponent) / total) ** (1 / exponent)
     # Rounding must not carry a supernode past its neighbour, or the steps would no longer compose.
     first, last = -_block_maximum(-fine.theta, supernode, count), _block_maximum(fine.theta, supernode, count)
+    progress(0, "Merging links")
     return Embedding(
-        network=fine.network.contracted(supernode, count),
+        network=fine.network.contracted(supernode, count, progress=progress),
         kappa=largest * total ** (1 / power),
         theta=np.clip(theta, first, last),
         beta=fine.beta,

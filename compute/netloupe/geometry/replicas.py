@@ -13,10 +13,11 @@ from netloupe.geometry.model import Embedding
 from netloupe.geometry.renormalization import Shell
 from netloupe.memory import require_memory
 from netloupe.network import Network
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import random_stream
 from netloupe.structure.dynamics.order import OrderCurves, ProcessName, order_curves
+from netloupe.structure.thinning import core_of
 
 DEGREE_TOLERANCE = 0.1
 # Supernodes at one angle have χ = 0, and no μ could prune their link.
@@ -107,7 +108,7 @@ def replica(shell: Shell, layer: int, *, seed: int = 0, progress: Progress = sil
         mu_factor = float(np.exp(-shift / max(source.beta, 1)))
         kept = _systematic_sample(chances, wanted, random)
         first, second = first[kept], second[kept]
-    pruned = Network.from_links(first, second, names=network.names)
+    pruned = Network.from_links(first, second, names=network.names, progress=within(progress, 1, 1))
     return Replica(
         embedding=Embedding(
             network=replace(pruned, origin=network.origin, left_out=shell.left_out),
@@ -140,17 +141,19 @@ def replica_dynamics(
 
     Each is reduced to its largest component, since nodes cut off by pruning can't take part.
     """
-    networks = {"Original": by_angle(shell.embeddings[0]).core} | {
-        copy.label: copy.network.core for copy in replicas
+    before = within(progress, 0, 0)
+    whole = {"Original": by_angle(shell.embeddings[0], before)} | {
+        copy.label: copy.network for copy in replicas
     }
+    networks = {label: core_of(network, progress=before) for label, network in whole.items()}
     return order_curves(
         networks, process, controls=controls, runs=runs, steps=steps, seed=seed, progress=progress
     )
 
 
-def by_angle(embedding: Embedding) -> Network:
+def by_angle(embedding: Embedding, progress: Progress = silent) -> Network:
     """The network in the order of the circle, as replicas are. Neighbours are then close in memory too."""
-    return embedding.network.simple.subnetwork(np.argsort(embedding.theta, kind="stable"))
+    return embedding.network.simple.subnetwork(np.argsort(embedding.theta, kind="stable"), progress=progress)
 
 
 def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> None:

@@ -131,6 +131,7 @@ def greedy_routing(
         raise InputError(f"The number of pairs must be a whole number, 1 or more, not {pairs!r}.")
     stack = _as_layers(layers, within(progress, 0, 0.1))
     require_memory(pairs * (40 + 8 * len(stack)), task="Routing", size=pairs, unit="pairs")
+    progress(0.1, "Choosing pairs")
     sources, targets = random_pairs(stack[0], pairs, seed)
     sent = _affordable_pairs(stack, sources, targets, within(progress, 0.1, 0.1))
     sources, targets = sources[:sent], targets[:sent]

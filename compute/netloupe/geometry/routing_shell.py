@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from netloupe.arrays import Counts, Floats, Indices, frozen
+from netloupe.arrays import Array, Counts, Floats, Indices, Scalar, frozen
 from netloupe.errors import InputError
 from netloupe.geometry.model import Embedding
 from netloupe.geometry.renormalization import angular_rank, merge_blocks
@@ -55,12 +56,15 @@ def routing_layers(embedding: Embedding, *, depth: int = 8, progress: Progress =
     embeddings = [_simple(embedding)]
     membership = [np.arange(nodes, dtype=np.int32)]
     for step in range(depth):
-        progress(step / depth, f"Pairing linked nodes, layer {step + 1} of {depth}")
+        stage = within(progress, step / depth, (step + 1) / depth)
+        stage(0, f"Pairing linked nodes, layer {step + 1} of {depth}")
         supernode = _linked_pairs(embeddings[-1])
         count = int(supernode.max()) + 1
         if count in (1, len(supernode)):
             break
-        embeddings.append(_simple(merge_blocks(embeddings[-1], supernode, len(supernode) / count)))
+        embeddings.append(
+            _simple(merge_blocks(embeddings[-1], supernode, len(supernode) / count, progress=stage))
+        )
         membership.append(supernode[membership[-1]])
     return RoutingLayers(
         layers=tuple(layer.network for layer in embeddings),
@@ -110,7 +114,7 @@ def _routing_table(layers: RoutingLayers, progress: Progress) -> RoutingTable:
         embedding = layers.embeddings[layer]
         numberings.append(numbering := _numbering(embedding, starts[layer]))
         stage(0.2, _PREPARING)
-        ordered = embedding.network.subnetwork(numbering.order)
+        ordered = embedding.network.subnetwork(numbering.order, progress=within(stage, 0.2, 0.8))
         stage(0.8, _PREPARING)
         degrees.append(ordered.degree)
         neighbours.append(ordered.indices + np.int32(starts[layer]))
@@ -128,13 +132,17 @@ def _routing_table(layers: RoutingLayers, progress: Progress) -> RoutingTable:
         children[upper, 0] = children[upper, 1] = lower
         other = lower != children[upper, 0]
         children[upper[other], 1] = lower[other]
-    progress(1, _PREPARING)
+
+    def joined(parts: list[Array], dtype: type[Scalar]) -> NDArray[Scalar]:
+        progress(1, _PREPARING)
+        return frozen(np.concatenate(parts), dtype)
+
     return RoutingTable(
         indptr=frozen(np.cumsum(np.concatenate([[0], *degrees])), np.int64),
-        neighbours=frozen(np.concatenate(neighbours), np.int32),
-        points=frozen(np.concatenate(points), np.float64),
-        key=frozen(np.concatenate([numbering.key for numbering in numberings]), np.float64),
-        node=frozen(np.concatenate([numbering.order for numbering in numberings]), np.int32),
+        neighbours=joined(neighbours, np.int32),
+        points=joined(points, np.float64),
+        key=joined([numbering.key for numbering in numberings], np.float64),
+        node=joined([numbering.order for numbering in numberings], np.int32),
         row=frozen(numberings[0].row, np.int32),
         above=frozen(np.column_stack(above), np.int32),
         children=frozen(children, np.int32),

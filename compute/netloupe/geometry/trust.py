@@ -10,18 +10,20 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csgraph
 
 from netloupe.arrays import Floats, Indices, Mask
-from netloupe.geometry.embedding.fitting import embed
+from netloupe.geometry.embedding.fitting import embed, embedding_bytes
 from netloupe.geometry.embedding.inverse_temperature import inferred_beta
 from netloupe.geometry.generator import draw_network
 from netloupe.geometry.model import Embedding, angle_between, on_circle
 from netloupe.geometry.placement import placed_on
+from netloupe.kernels import kernel
+from netloupe.memory import require_memory
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import derived_seed, random_stream
+from netloupe.structure.thinning import core_of
 
 Grade = Literal["good", "weak", "mesh", "no triangles", "none", "untested", "poor coordinates"]
 
@@ -130,24 +132,33 @@ class Trust(Result):
 
 def map_trust(embedding: Embedding, *, seed: int = 0, progress: Progress = silent) -> Trust:
     """Hide a tenth of the links, embed the rest afresh, and see where the hidden links and the nodes land."""
-    core = embedding.network.core
+    links = embedding.network.link_count
+    require_memory(embedding_bytes(embedding.network) + 30 * links, task="Testing the map", size=links)
+    core = core_of(embedding.network, progress=within(progress, 0, 0))
     if core.node_count < embedding.network.node_count:
         embedding = placed_on(embedding, core)
         core = embedding.network
     random = random_stream(seed, "hidden links")
     beta = inferred_beta(core, within(progress, 0, 0.05))
+    progress(0.05, "Hiding links")
     sources, targets, _ = core.links()
     hidden = _links_to_hide(core, sources, targets, random)
     progress(0.05, "Hiding links")
-    rest = Network.from_links(sources[~hidden], targets[~hidden], names=core.node_count)
+    rest = Network.from_links(
+        sources[~hidden], targets[~hidden], names=core.node_count, progress=within(progress, 0.05, 0.05)
+    )
     second = embed(
         rest, seed=derived_seed(seed, "second fit"), beta=beta, progress=within(progress, 0.05, 0.9)
     ).theta
     drawn = draw_network(embedding, derived_seed(seed, "link length"), progress=within(progress, 0.9, 1))
+    progress(1, "Comparing the hidden links")
     tested = random.permutation(np.flatnonzero(hidden))[:_MOST_TESTED]
     predicted, fitted = _shorter_shares(
         core, sources[tested], targets[tested], (second, embedding.theta), random
     )
+    progress(1, "Comparing the two maps")
+    link_length = _mean_length(core, embedding.theta) / _mean_length(drawn, embedding.theta)
+    progress(1, "Comparing the two maps")
     enough = len(predicted) >= _FEWEST_HIDDEN
     return Trust(
         embedding=embedding,
@@ -157,7 +168,7 @@ def map_trust(embedding: Embedding, *, seed: int = 0, progress: Progress = silen
         predicted=float(predicted.mean()) if enough else math.nan,
         predicted_error=float(predicted.std(ddof=1) / math.sqrt(len(predicted))) if enough else math.nan,
         fitted=float(fitted.mean()) if enough else math.nan,
-        link_length=_mean_length(core, embedding.theta) / _mean_length(drawn, embedding.theta),
+        link_length=link_length,
         seed=seed,
     )
 
@@ -175,13 +186,27 @@ def _mean_length(network: Network, theta: Floats) -> float:
 
 def _links_to_hide(network: Network, sources: Indices, targets: Indices, random: np.random.Generator) -> Mask:
     """A random tenth of the links, or more in a small network, but none of a tree that holds it together."""
-    root = int(random.integers(network.node_count))
-    _, parent = csgraph.breadth_first_order(network.matrix(), root)
+    parent = _tree_parents(network.indptr, network.indices, int(random.integers(network.node_count)))
     spare = np.flatnonzero((parent[sources] != targets) & (parent[targets] != sources))
     wanted = max(round(_HIDDEN_SHARE * len(sources)), 2 * _FEWEST_HIDDEN)
     hidden = np.zeros(len(sources), bool)
     hidden[random.choice(spare, min(wanted, len(spare) // 2), replace=False)] = True
     return hidden
+
+
+@kernel
+def _tree_parents(indptr: Indices, indices: Indices, root: int) -> Indices:
+    """Each node's parent in a breadth-first search of a connected network. SciPy's search holds the GIL."""
+    parent = np.full(len(indptr) - 1, -1, np.int32)
+    queue = np.empty_like(parent)
+    parent[root], queue[0], found = root, root, 1
+    for place in range(len(queue)):
+        node = queue[place]
+        for link in range(indptr[node], indptr[node + 1]):
+            if parent[indices[link]] < 0:
+                parent[indices[link]], queue[found] = node, indices[link]
+                found += 1
+    return parent
 
 
 def _shorter_shares(

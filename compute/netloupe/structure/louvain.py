@@ -30,7 +30,7 @@ def louvain_labels(network: Network, random: np.random.Generator, progress: Prog
             break
         labels, strength = community[labels], np.bincount(community, strength)
         # Links inside a community go with it wherever it moves, so only its strength need remember them.
-        network = network.contracted(community.astype(np.int32), len(used))
+        network = network.contracted(community.astype(np.int32), len(used), progress=within(stage, 1, 1))
     rank = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
     return np.asarray(rank[labels], np.int32)
 

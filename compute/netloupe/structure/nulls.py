@@ -10,7 +10,7 @@ from netloupe.kernels import kernel
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.prefetch import prefetch
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 from netloupe.seeds import random_stream
 
 _TRIES_PER_CALL = 300_000
@@ -42,8 +42,9 @@ def rewired(
     for done in range(0, tries, _TRIES_PER_CALL):
         progress(done / tries, "Rewiring")
         _swap_ends(table, ends, random.integers(len(ends), size=(min(_TRIES_PER_CALL, tries - done), 2)))
-    progress(1, "Rewiring")
-    drawn = Network.from_links(ends[::2], ends[1::2], names=network.node_count)
+    drawn = Network.from_links(
+        ends[::2], ends[1::2], names=network.node_count, progress=within(progress, 1, 1)
+    )
     return replace(
         network, indices=drawn.indices, left_out=(*network.left_out, "The links are rewired at random.")
     )

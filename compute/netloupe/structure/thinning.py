@@ -1,26 +1,47 @@
-"""Keeping part of a network's links: the mutual ones, or those whose weight stands out."""
+"""The steps before an embedding: settling direction, keeping links that stand out, and taking the core."""
 
 import numpy as np
 from scipy import sparse
 
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
+from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.progress import Progress, silent
+from netloupe.ranges import repeated
 
 
-def mutual_links(graph: NetworkLike) -> Network:
+def either_direction(graph: NetworkLike) -> Network:
+    """`Network.undirected`, as a step."""
+    return as_network(graph).undirected
+
+
+def core_of(graph: NetworkLike, *, progress: Progress = silent) -> Network:
+    """`Network.core`, as a step that can be cancelled on the way."""
+    message = "Finding the largest component"
+    progress(0, message)
+    network = as_network(graph).simple
+    progress(0.3, message)
+    connected = not network.components.any()
+    progress(0.6, message)
+    return network if connected else network.largest_component
+
+
+def mutual_links(graph: NetworkLike, *, progress: Progress = silent) -> Network:
     """The undirected network of the pairs that are linked in both directions. Their two weights add."""
     network = as_network(graph)
     if not network.directed:
         return network.bare
+    require_memory(80 * network.link_count, task="Finding mutual links", size=network.link_count)
     forward = network.matrix()
-    both = (forward > 0).multiply(forward.T > 0)
-    kept = sparse.csr_array((forward + forward.T).multiply(both))
+    backward = forward.T.tocsr()
+    progress(0.5, "Finding mutual links")
+    kept = sparse.csr_array(forward.multiply(backward > 0) + backward.multiply(forward > 0))
     note = f"Links in one direction only are left out: {forward.nnz - kept.nnz:,} of {forward.nnz:,}."
     return network.with_matrix(kept, directed=False, weighted=network.weighted, note=note)
 
 
-def disparity_filter(graph: NetworkLike, alpha: float = 0.05) -> Network:
+def disparity_filter(graph: NetworkLike, alpha: float = 0.05, *, progress: Progress = silent) -> Network:
     """The links that carry more of a node's weight than an even split at random would give them.
 
     A link with share p of the weight at an end that has k links is kept if (1 − p)^(k−1) < α at either
@@ -32,9 +53,12 @@ def disparity_filter(graph: NetworkLike, alpha: float = 0.05) -> Network:
         raise InputError(f"The disparity filter's level must be between 0 and 1, not {alpha:g}.")
     if network.weights is None:
         raise InputError("The disparity filter needs link weights, and this network has none.")
-    sources = np.repeat(np.arange(network.node_count, dtype=np.int32), network.degree)
-    chance = np.minimum(_chance(sources, network.weights), _chance(network.indices, network.weights))
-    kept = chance < alpha
+    require_memory(50 * len(network.indices), task="The disparity filter", size=network.link_count)
+    sources = repeated(np.arange(network.node_count, dtype=np.int32), network.degree)
+    kept = np.zeros(len(sources), bool)
+    for done, end in enumerate((sources, network.indices), 1):
+        kept |= _chance(end, network.weights) < alpha
+        progress(done / 3, "Applying the disparity filter")
     matrix = sparse.csr_array(
         (network.weights[kept], (sources[kept], network.indices[kept])), (network.node_count,) * 2
     )

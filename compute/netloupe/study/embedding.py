@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from netloupe import geometry, structure
+from netloupe import geometry
 from netloupe.errors import InputError
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
+from netloupe.structure.thinning import core_of, disparity_filter, either_direction, mutual_links
 from netloupe.study.base import StudyBase
 
 if TYPE_CHECKING:
@@ -19,18 +20,18 @@ if TYPE_CHECKING:
 
 
 class EmbeddingSteps(StudyBase):
-    def thinning_stages(self) -> dict[str, Network]:
+    def thinning_stages(self, *, progress: Progress = silent) -> dict[str, Network]:
         """The network as loaded, and after each step that the settings apply before embedding."""
         network = self.network.bare
         stages = {"As loaded": network}
         if network.directed and self.settings.links == "mutual":
-            stages["Mutual links"] = network = self.step(structure.mutual_links, network)
+            stages["Mutual links"] = network = self.step(mutual_links, network, progress=progress)
         elif network.directed:
-            stages["Either direction"] = network = network.undirected
+            stages["Either direction"] = network = self.step(either_direction, network)
         if self.settings.disparity is not None:
-            network = self.step(structure.disparity_filter, network, self.settings.disparity)
+            network = self.step(disparity_filter, network, self.settings.disparity, progress=progress)
             stages[f"Disparity filter at {self.settings.disparity:g}"] = network
-        return stages | {"Largest component": network.core}
+        return stages | {"Largest component": self.step(core_of, network, progress=progress)}
 
     def thinning_counts(self) -> pd.DataFrame:
         """For each of `thinning_stages`, its links and the nodes that have any."""
@@ -45,9 +46,9 @@ class EmbeddingSteps(StudyBase):
         """The last stage that still has every node. Coordinates files are read against it."""
         return list(self.thinning_stages().values())[-2]
 
-    def geometric_network(self) -> Network:
+    def geometric_network(self, *, progress: Progress = silent) -> Network:
         """The form that is embedded: thinned as the settings say, simple, and its largest component."""
-        return self.thinning_stages()["Largest component"]
+        return self.thinning_stages(progress=progress)["Largest component"]
 
     def embedding(self, *, progress: Progress = silent) -> Embedding:
         """The given coordinates, refined if the settings ask for it, or else a fit from scratch."""
@@ -60,7 +61,7 @@ class EmbeddingSteps(StudyBase):
             return self.step(geometry.with_beta, start, settings.beta, progress=progress)
         return self.step(
             geometry.embed,
-            self.geometric_network(),
+            self.geometric_network(progress=within(progress, 0, 0)),
             seed=settings.seed,
             beta=settings.beta,
             effort=settings.effort,

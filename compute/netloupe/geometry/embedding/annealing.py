@@ -34,10 +34,12 @@ class Annealer:
         random: np.random.Generator,
         tick: Tick,
     ) -> None:
+        tick()
         self._order = np.argsort(theta, kind="stable")
         self._rank = np.empty(level.size, np.int32)
         self._rank[self._order] = np.arange(level.size)
         level, root_reach = merged(level, self._rank, tick), root_reach[self._order]
+        tick()
         self._level, self._random, self._tick = level, random, tick
         self.sites = 2 * fft.next_fast_len(max(_SITES_PER_NODE * level.size, _FEWEST_SITES) // 2, real=True)
         scale = self.sites / level.size

@@ -44,16 +44,19 @@ class Field:
         tick()
         # Without the mean, which no move changes, float32 keeps the differences between sites.
         spectra[:, 0] = 0
-        self._spectra = np.repeat(spectra, 2, axis=1)
+        # Once for the real part of each wave, and once for the imaginary.
+        self._spectra = np.stack([spectra, spectra], axis=2).reshape(len(spectra), -1)
 
     def crowding(self, site: Indices) -> Crowding:
         density = np.zeros(self._shape, np.float32)
         _deposit(site, self._band, self._upper_share, density)
+        self._tick()
         waves = fft.rfft(density, workers=self._workers)
         self._tick()
         _mix(waves.view(np.float32), self._spectra)
         self._tick()
         field = fft.irfft(waves, self._shape[1], overwrite_x=True, workers=self._workers)
+        self._tick()
         return Crowding(field, self._own, self._band, self._upper_share)
 
     def total(self, site: Indices) -> float:

@@ -17,6 +17,7 @@ from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
 from netloupe.seeds import random_stream
+from netloupe.structure.thinning import core_of
 
 FEWEST_NODES = 5
 _BYTES_PER_NODE, _BYTES_PER_LINK = 700, 200
@@ -41,8 +42,7 @@ def embed(
     where they lie, and its β is kept unless `beta` is given. On large networks `progress` is handed
     the map so far, as an `Embedding` with κ equal to the degree.
     """
-    progress(0, "Finding the largest component")
-    network = _embeddable(as_network(graph))
+    network = _embeddable(as_network(graph), within(progress, 0, 0))
     if effort not in get_args(Effort):
         raise InputError(f"The effort must be 'standard' or 'thorough', not {effort!r}.")
     options = FitOptions(seed=seed, beta=beta, effort=effort, refined=start is not None)
@@ -59,10 +59,14 @@ def embed(
     return _with_hidden_degrees(replace(unplaced, theta=theta), within(progress, 0.85, 1))
 
 
-def _embeddable(network: Network) -> Network:
-    size = network.node_count * _BYTES_PER_NODE + network.link_count * _BYTES_PER_LINK
-    require_memory(size, task="Embedding", size=network.link_count)
-    core = network.core
+def embedding_bytes(network: Network) -> int:
+    """The memory that `embed` needs at most."""
+    return network.node_count * _BYTES_PER_NODE + network.link_count * _BYTES_PER_LINK
+
+
+def _embeddable(network: Network, progress: Progress) -> Network:
+    require_memory(embedding_bytes(network), task="Embedding", size=network.link_count)
+    core = core_of(network, progress=progress)
     if core.node_count < FEWEST_NODES:
         has = "This network has" if core.node_count == network.node_count else "The largest component has"
         raise InputError(
@@ -85,6 +89,7 @@ def _unplaced(network: Network, beta: float, options: FitOptions) -> Embedding:
 
 
 def _with_hidden_degrees(embedding: Embedding, progress: Progress) -> Embedding:
+    progress(0, "Fitting κ to the degrees")
     order = np.argsort(embedding.theta, kind="stable")
     position = embedding.theta[order] * embedding.circle_radius
     pull = np.empty(len(order))

@@ -9,6 +9,7 @@ from netloupe.arrays import Array, Floats, Indices
 from netloupe.geometry.embedding.pieces import Tick, in_pieces
 from netloupe.kernels import kernel
 from netloupe.prefetch import aligned_empty, prefetch
+from netloupe.ranges import repeated
 
 _AXES = 16
 _SMOOTHINGS = 12
@@ -36,7 +37,7 @@ class Level:
 
     def per_link(self, values: Array) -> Array:
         """The value at each link's own end."""
-        return np.repeat(values, np.diff(self.indptr))
+        return repeated(values, np.diff(self.indptr))
 
     def row_sums(self, values: Array) -> Array:
         return np.add.reduceat(values, self.indptr[:-1])
@@ -55,7 +56,13 @@ def close_groups(level: Level, random: np.random.Generator, tick: Tick) -> Indic
     links = level.indptr, level.indices, strength
     choose = partial(_choose_favourites, *links, level.width**-0.5, place, favourite, affinity)
     in_pieces(choose, level.indptr, tick)
-    return _join(np.argsort(-affinity, kind="stable"), favourite, level.width, _WIDEST_GROUP * typical)
+    order = np.argsort(-affinity, kind="stable")
+    tick()
+    group, overflow = np.full((2, level.size), -1, np.int32)
+    _fill_groups(
+        order, favourite, level.width, _WIDEST_GROUP * typical, group, overflow, np.zeros(level.size)
+    )
+    return np.asarray(group)
 
 
 def merged(level: Level, group: Indices, tick: Tick) -> Level:
@@ -150,12 +157,6 @@ def _choose_favourites(
             if closeness > best:
                 best, favourite[node] = closeness, other
         affinity[node] = best * lightness[node]
-
-
-def _join(order: Array, favourite: Indices, width: Floats, widest: float) -> Indices:
-    group, overflow = np.full((2, len(order)), -1, np.int32)
-    _fill_groups(order, favourite, width, widest, group, overflow, np.zeros(len(order)))
-    return np.asarray(group)
 
 
 @kernel

@@ -16,6 +16,7 @@ from netloupe.geometry.ensemble import UniformCircle, reachable_degree
 from netloupe.geometry.model import Effort, Embedding, angle_between, on_circle
 from netloupe.network import Network
 from netloupe.progress import Progress
+from netloupe.ranges import repeated
 
 _PREVIEW_LINKS = 50_000
 _SECONDS_PER_PREVIEW = 1.0
@@ -52,12 +53,8 @@ class Search:
         self, unplaced: Embedding, effort: Effort, random: np.random.Generator, progress: Progress
     ) -> None:
         network = unplaced.network
-        self._unplaced, self._budget, self._random, self._progress = (
-            unplaced,
-            _BUDGETS[effort],
-            random,
-            progress,
-        )
+        self._unplaced, self._budget = unplaced, _BUDGETS[effort]
+        self._random, self._progress = random, progress
         self._previewed = -math.inf if network.link_count >= _PREVIEW_LINKS else math.inf
         self._stage(0, "Merging close nodes")
         beta = min(max(unplaced.beta, _SEARCH_BETAS[0]), _SEARCH_BETAS[1])
@@ -105,12 +102,7 @@ class Search:
 
             theta = toured(level, self._random, self._tick, ordered) / radius
             yield theta
-            # Every few entries tell the mean well enough.
-            few = slice(None, None, 1 + len(level.indices) // 100_000)
-            if (
-                angle_between(level.per_link(theta)[few], theta[level.indices[few]]).mean()
-                > budget.focus_above
-            ):
+            if _mean_length(level, theta) > budget.focus_above:
                 self._stage(0.5 * (number + 0.7) / budget.tours, "Bringing the order into focus")
                 yield focused(level, theta, budget.focus_steps, self._random, self._tick) / radius
 
@@ -127,9 +119,16 @@ class Search:
             self._previewed = time.monotonic()
 
 
+def _mean_length(level: Level, theta: Floats) -> float:
+    """Of the links, in radians. Every few entries tell it well enough."""
+    few = np.arange(0, len(level.indices), 1 + len(level.indices) // 100_000)
+    own = np.searchsorted(level.indptr, few, side="right") - 1
+    return float(angle_between(theta[own], theta[level.indices[few]]).mean())
+
+
 def _finest_level(network: Network, root_reach: Floats) -> Level:
     rough = root_reach.astype(np.float32)
-    reach = np.repeat(rough, network.degree) * rough[network.indices]
+    reach = repeated(rough, network.degree) * rough[network.indices]
     # Writable copies, as the coarser levels' arrays are: numba would compile each kernel twice.
     return Level(
         network.indptr.copy(), network.indices.copy(), np.ones_like(reach), reach, np.ones(len(rough))

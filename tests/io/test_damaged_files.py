@@ -63,6 +63,8 @@ def test_damaged_input_raises_only_our_own_error(data):
         ("%%MatrixMarket matrix coordinate pattern general\n5 5 3\n1 2\n", "declares 3 entries"),
         (gzip.compress(table().encode())[:-9], "cut short"),
         ("graph [ node [ id 1 ] edge [ source 1", "cut short"),
+        ("Source,Target,Weight,Type\na,,1,Directed\nb,,2,Directed\n", "the column 'Target' is empty"),
+        ("# Directed graph\n# source\tweight\na\t0.5\nb\t1.5\n", "'weight' holds values"),
         ("*Vertices 2\n*Edges\n1 3\n", "Line 3 refers to vertex '3'"),
     ],
     ids=lambda value: str(value)[:20],

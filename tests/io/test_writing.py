@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import netloupe as nl
+from netloupe.io import lines
 from tests.io.files import read, table, upload, weights
 from tests.strategies import networks
 
@@ -48,6 +49,21 @@ def test_awkward_names_survive_every_writer_and_reader(format, network):
     again = read(nl.io.network_bytes(network, format))
     assert (set(again.names), again.directed) == (set(network.names), network.directed)
     assert weights(again) == weights(network)
+
+
+def test_look_alike_names_are_one_node_when_typed_and_two_when_written():
+    typed = "Source,Target,Type\nAnn Lee,Bob,Directed\nAnn\xa0Lee,Cy,Directed\n"
+    assert list(read(typed).names) == ["Ann Lee", "Bob", "Cy"]
+    names = ["Ann Lee", "Ann\xa0Lee", "Bob"]
+    written = nl.io.network_bytes(nl.Network.from_links([0, 1], [1, 2], names=names), "csv")
+    assert list(read(written).names) == names
+
+
+@pytest.mark.parametrize("format", nl.io.WRITE_FORMATS)
+def test_the_size_of_pieces_changes_no_byte(network, format, monkeypatch):
+    expected = nl.io.network_bytes(network, format)
+    monkeypatch.setattr(lines, "LINES_PER_PIECE", 2)
+    assert nl.io.network_bytes(network, format) == expected
 
 
 @pytest.fixture

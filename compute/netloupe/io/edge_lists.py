@@ -55,10 +55,8 @@ def read_edge_list(
     account.columns = tuple(table.names)
     role_of = {column: role for role, column in vars(roles).items()}
     account.roles = tuple(role_of.get(column, "ignored") for column in range(table.width))
-    # A file that states its direction was written by a program, which spells each name one way.
-    ends, names = _ends(
-        table, roles, progress, exact=declared.directed is not None or roles.direction is not None
-    )
+    # A file whose comments state its direction was written by a program, which spells each name one way.
+    ends, names = _ends(table, roles, progress, exact=declared.directed is not None)
     rows = table.rows
     links = Links(
         sources=ends[:, 0],
@@ -172,16 +170,15 @@ def _take_half_rows(table: Table, roles: Roles) -> list[str]:
     no_source, no_target = rows.blank(roles.source), rows.blank(roles.target)
     if not (no_source.any() or no_target.any()):
         return []
-    if no_source.all() or (no_target.all() and roles.direction is None):
+    weighed = np.zeros(len(rows), bool) if roles.weight is None else ~rows.blank(roles.weight)
+    if no_source.all() or (no_target.all() and (roles.direction is None or weighed.any())):
         column = table.names[roles.source if no_source.all() else roles.target]
         raise InputError(f"The file has no links: the column {shown(column)} is empty.")
     if table.header is None and 2 * np.count_nonzero(rows.widths == 1) > len(rows):
         raise InputError("The file is not a network: most rows have one field, and a link needs two.")
     # A node is declared by a row without a weight that has the table's separators, or is a single word.
     sources = rows.column(roles.source)
-    alone = no_target & ~no_source & ((rows.widths > 1) | matches(sources, r"[^\s,;|]+"))
-    if roles.weight is not None:
-        alone &= rows.blank(roles.weight)
+    alone = no_target & ~no_source & ~weighed & ((rows.widths > 1) | matches(sources, r"[^\s,;|]+"))
     table.skipped["no source or no target"] = rows.lines[(no_source | no_target) & ~alone]
     if alone.any():
         table.notes.append(f"Rows that name a node without a link: {alone.sum():,}.")

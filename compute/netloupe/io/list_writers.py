@@ -11,6 +11,7 @@ from netloupe.io.csv_output import csv_fields, inert, quoted
 from netloupe.io.edge_lists import ISOLATED
 from netloupe.io.lines import Lines, written_names
 from netloupe.io.messages import shown
+from netloupe.io.numbering import merge_spellings
 from netloupe.io.rows import texts
 from netloupe.network import Network
 from netloupe.progress import Progress
@@ -27,6 +28,8 @@ def write_csv(network: Network, progress: Progress) -> bytes:
         _row_names(network, progress), lambda names: csv_fields(pd.Series(names, dtype="str"))
     )
     kind = "Directed" if network.directed else "Undirected"
+    if len(merge_spellings(np.empty(0, np.int32), fields)[1]) < len(fields):
+        lines.add(f"# {kind} graph")  # This tells the reader that names which look alike are different nodes.
     lines.add("Source,Target,Weight,Type" if network.weighted else "Source,Target,Type")
     for _, sources, targets, weights in lines.links(fields):
         lines.add_each(sources, ",", targets, *[",", weights] * network.weighted, f",{kind}")

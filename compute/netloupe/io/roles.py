@@ -76,7 +76,8 @@ def _end_columns(table: Table, options: ReadOptions) -> tuple[int, int]:
     found = vocabulary.named_ends(header) or vocabulary.paired_ends(header)
     if found is None:
         found = _guessed_ends(table)
-        if source is None and target is None and options.layout is None and not table.opens_with_direction:
+        surely_links = options.layout is not None or (table.opens_with_direction and not table.header)
+        if source is None and target is None and not surely_links:
             _check_guess(table, *found)
     if source is None:
         source = found[0] if found[0] != target else found[1]

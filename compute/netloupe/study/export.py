@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
+from netloupe.ranges import equal_ranges
 from netloupe.study.layers import LayerSteps
 
 if TYPE_CHECKING:
-    from netloupe.arrays import Array, Counts
+    from netloupe.arrays import Array, Counts, Indices
     from netloupe.geometry.model import Embedding
     from netloupe.network import Network
 
 MESSAGE = "Gathering the layer"
+NAMES_PER_BATCH = 20_000
 
 
 class ExportSteps(LayerSteps):
@@ -30,14 +33,10 @@ class ExportSteps(LayerSteps):
         """
         shell = self.layers(progress=progress)
         shell.check_layer(layer)
-        inside = self.network.subnetwork(self._loaded_positions())
-        progress(1, MESSAGE)
-        # Some settings thin the network before it is embedded, and the layers hold only what they kept.
-        kept = inside.matrix().multiply(shell[0].simple.matrix()).tocsr()
-        network = inside.with_matrix(kept, directed=inside.directed, weighted=inside.weighted, note="")
-        progress(1, MESSAGE)
+        stage = within(progress, 1, 1)
+        network = self._embedded_part(shell[0], stage)
         if layer:
-            network = network.contracted(shell.membership[layer], shell[layer].node_count)
+            network = network.contracted(shell.membership[layer], shell[layer].node_count, progress=stage)
         return replace(
             network,
             origin=np.arange(network.node_count, dtype=np.int32),
@@ -51,26 +50,39 @@ class ExportSteps(LayerSteps):
         supernodes = {f"layer_{layer}": shell.membership[layer] for layer in range(1, len(shell))}
         return pd.DataFrame({"name": shell[0].names, **supernodes})
 
-    def _loaded_positions(self) -> Counts:
-        return np.asarray(self.network.names.get_indexer(self.layers()[0].names))
+    def _embedded_part(self, embedded: Network, progress: Progress) -> Network:
+        """The embedded nodes and links, with the direction and weights that they were loaded with."""
+        if not (self.network.directed or self.network.weighted):
+            return embedded.unweighted
+        positions = self.network.names.get_indexer(embedded.names)
+        progress(0, MESSAGE)
+        inside = self.network.subnetwork(positions, progress=progress)
+        progress(0, MESSAGE)
+        # Some settings thin the network before it is embedded, and the layers hold only what they kept.
+        kept = inside.matrix().multiply(embedded.simple.matrix()).tocsr()
+        return inside.with_matrix(kept, directed=inside.directed, weighted=inside.weighted, note="")
 
     def _layer_attributes(self, embedding: Embedding, layer: int, progress: Progress) -> dict[str, Array]:
         place = {"kappa": embedding.kappa, "theta": embedding.theta, "radius": embedding.disc_radius}
         progress(1, MESSAGE)
-        if not layer:
-            own, positions = self.network.attributes, self._loaded_positions()
-            return {f"file {name}" if name in place else name: own[name][positions] for name in own} | place
-        shell = self.layers()
-        order = np.lexsort((-shell[0].degree, shell.membership[layer]))
-        counts = np.bincount(shell.membership[layer])
-        starts = np.cumsum(counts) - counts
-        names = [str(name) for name in shell[0].names[order].tolist()]
-        progress(1, MESSAGE)
-        quoted = list(map(json.JSONEncoder(ensure_ascii=False).encode, names))
-        progress(1, MESSAGE)
-        members = [
-            f"[{', '.join(quoted[start : start + count])}]"
-            for start, count in zip(starts.tolist(), counts.tolist(), strict=True)
-        ]
-        leaders = np.array([names[start] for start in starts], object)
-        return {"label": leaders, **place, "member_count": counts, "members": np.array(members, object)}
+        shell, own = self.layers(), self.network.attributes
+        if layer:
+            labels, counts, members = _members(shell[0], shell.membership[layer], within(progress, 1, 1))
+            return {"label": labels, **place, "member_count": counts, "members": members}
+        positions = self.network.names.get_indexer(shell[0].names) if own else None
+        return {f"file {name}" if name in place else name: own[name][positions] for name in own} | place
+
+
+def _members(network: Network, supernode: Indices, progress: Progress) -> tuple[Array, Counts, Array]:
+    """Each supernode's best linked member, its number of members, and all their names as a JSON list."""
+    order, counts = np.lexsort((-network.degree, supernode)), np.bincount(supernode)
+    bounds = np.concatenate([[0], np.cumsum(counts)])
+    labels, members = np.empty((2, len(counts)), object)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for first, stop in equal_ranges(counts, NAMES_PER_BATCH):
+        progress(first / len(counts), MESSAGE)
+        names = [str(name) for name in network.names[order[bounds[first] : bounds[stop]]].tolist()]
+        quoted, cuts = list(map(encode, names)), (bounds[first : stop + 1] - bounds[first]).tolist()
+        labels[first:stop] = [names[start] for start in cuts[:-1]]
+        members[first:stop] = [f"[{', '.join(quoted[start:end])}]" for start, end in pairwise(cuts)]
+    return labels, counts, members

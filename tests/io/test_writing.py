@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import netloupe as nl
-from netloupe.io import lines
+from netloupe.io import csv_output, lines
 from tests.io.files import read, table, upload, weights
 from tests.strategies import networks
 
@@ -108,6 +108,12 @@ def test_csv_never_holds_a_formula():
     assert [row[0] for row in rows] == ["'=head", "'=1+1", "'@x", "'-2+3", "' =x", "-5", ""]
     assert [row[1] for row in rows[1:]] == ["-1.5", "2.0", "3.0", "4.0", "5.0", ""]
     assert nl.io.csv_bytes(frame.rename_axis("row")).startswith(b"row,")
+
+
+def test_a_long_table_is_written_in_pieces(monkeypatch):
+    monkeypatch.setattr(csv_output, "LINES_PER_PIECE", 2)
+    frame = pd.DataFrame({"name": ["a", "b,c", "d"], "value": [1.5, 2, 3]})
+    assert nl.io.csv_bytes(frame).decode() == frame.to_csv(index=False, lineterminator="\n")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -177,3 +177,12 @@ def test_a_cut_or_a_flipped_bit_never_gives_other_numbers():
         except nl.InputError:
             continue
         assert project_bytes(study) == whole
+
+
+def test_opening_can_be_cancelled():
+    def cancel(fraction, message, partial=None):
+        if fraction > 0.3:
+            raise nl.Cancelled
+
+    with pytest.raises(nl.Cancelled):
+        nl.open_project(VERSION_1, progress=cancel)

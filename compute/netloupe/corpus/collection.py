@@ -144,9 +144,8 @@ def _from_files(source: Source, domains: Source | None, progress: Progress) -> C
     except InputError:
         if not isinstance(source, Upload) and not Path(source).is_file():
             raise
-        files = {
-            source_name(source): source
-        }  # It fails again when it is read, and is reported with the rest.
+        # It fails again when it is read, and is reported with the rest.
+        files = {source_name(source): source}
     folders = [PurePosixPath(name.lstrip("/")).parts[:-1] for name in files]
     shared = len(PurePosixPath(posixpath.commonpath([posixpath.join("", *parts) for parts in folders])).parts)
     parts = []

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+from netloupe.io.lines import LINES_PER_PIECE
 from netloupe.io.values import FORMULA
+from netloupe.progress import Progress, silent
 
 
-def csv_bytes(frame: pd.DataFrame, *, index: bool | None = None) -> bytes:
+def csv_bytes(frame: pd.DataFrame, *, index: bool | None = None, progress: Progress = silent) -> bytes:
     """UTF-8 CSV in which text stays text: an apostrophe goes before a cell that a spreadsheet would run.
 
     The index is written if it has a name, unless `index` says otherwise. The readers take the
@@ -14,10 +16,16 @@ def csv_bytes(frame: pd.DataFrame, *, index: bool | None = None) -> bytes:
     if index or (index is None and any(name is not None for name in frame.index.names)):
         frame = frame.reset_index(allow_duplicates=True)
     names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame]
-    columns = [csv_fields(frame.iloc[:, position]) for position in range(len(names))]
-    lines = [",".join(csv_fields(pd.Series(names, dtype="str")))]
-    lines += [",".join(row) or '""' for row in zip(*columns, strict=True)]
-    return ("\n".join(lines) + "\n").encode()
+    pieces = [_csv_lines([[name] for name in csv_fields(pd.Series(names, dtype="str"))]) or b"\n"]
+    for start in range(0, len(frame), LINES_PER_PIECE):
+        progress(start / len(frame), "Writing")
+        rows = frame.iloc[start : start + LINES_PER_PIECE]
+        pieces.append(_csv_lines([csv_fields(column) for _, column in rows.items()]))
+    return b"".join(pieces)
+
+
+def _csv_lines(columns: list[list[str]]) -> bytes:
+    return "".join((",".join(row) or '""') + "\n" for row in zip(*columns, strict=True)).encode()
 
 
 def csv_fields(column: pd.Series) -> list[str]:

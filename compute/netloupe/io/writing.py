@@ -58,9 +58,9 @@ def network_bytes(graph: NetworkLike, format: str = "csv", *, progress: Progress
 
 def tables_bytes(graph: NetworkLike, *, progress: Progress = silent) -> bytes:
     """A zip archive of links.csv and nodes.csv: CSV that keeps the nodes' attributes."""
-    links = network_bytes(graph, "csv", progress=within(progress, 0, 0.6))
-    files = {"links.csv": links, "nodes.csv": csv_bytes(node_table(graph))}
-    return zip_bytes(files, progress=within(progress, 0.6, 1))
+    links = network_bytes(graph, "csv", progress=within(progress, 0, 0.4))
+    nodes = csv_bytes(node_table(graph), progress=within(progress, 0.4, 0.7))
+    return zip_bytes({"links.csv": links, "nodes.csv": nodes}, progress=within(progress, 0.7, 1))
 
 
 def node_table(graph: NetworkLike) -> pd.DataFrame:

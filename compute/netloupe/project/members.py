@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from netloupe.arrays import Array
+from netloupe.progress import Progress
 
 SUFFIX = ".netloupe"
 FORMAT = "netloupe project"
@@ -20,10 +21,12 @@ MANIFEST = "project.json"
 class Packer:
     """Collects the files. Each method returns the name by which the manifest refers to one."""
 
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress) -> None:
         self.files: dict[str, bytes] = {}
+        self._progress = progress
 
     def column(self, stem: str, values: Array) -> str:
+        self._progress(0, "Saving the project")
         if values.dtype.kind in "biufcmM":
             stream = BytesIO()
             np.save(stream, values, allow_pickle=False)
@@ -37,13 +40,16 @@ class Packer:
 class Unpacker:
     """Reads the files. A fault raises ValueError, which the caller reports as damage."""
 
-    def __init__(self, files: Mapping[str, Callable[[], bytes]]) -> None:
-        self._files = files
+    def __init__(self, files: Mapping[str, Callable[[], bytes]], progress: Progress) -> None:
+        self._files, self._progress = files, progress
+        self._read = 0
 
     def column(self, name: str, length: int | None = None, kinds: str | None = None) -> Array:
         """One value per row; `kinds` lists the NumPy kinds that it may have."""
         if name not in self._files:
             raise ValueError(f"{name} is missing")
+        self._read += 1
+        self.report()
         content = self._files[name]()
         if name.endswith(".npy"):
             values: Array = np.lib.format.read_array(BytesIO(content), allow_pickle=False)
@@ -58,6 +64,10 @@ class Unpacker:
         if kinds and values.dtype.kind not in kinds:
             raise ValueError(f"{name} holds the wrong type of value")
         return values
+
+    def report(self, *_: object) -> None:
+        """Progress goes by the files read, whatever a step in between says."""
+        self._progress(min(self._read / len(self._files), 1), "Opening the project")
 
     def positions(self, name: str, count: int, length: int | None = None) -> Array:
         values = self.column(name, length, "iu")

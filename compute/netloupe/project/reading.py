@@ -14,6 +14,7 @@ from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.messages import naming
 from netloupe.io.sources import Source, Upload, archive_members, load
 from netloupe.network import Network
+from netloupe.progress import Progress, silent
 from netloupe.project.members import FORMAT, MANIFEST, VERSION, Unpacker
 from netloupe.project.saved_study import SavedStudy
 from netloupe.study import Settings, Study
@@ -29,7 +30,7 @@ class Project:
     software: dict[str, str]
 
 
-def open_project(source: Source | bytes) -> Project:
+def open_project(source: Source | bytes, *, progress: Progress = silent) -> Project:
     """Open a .netloupe file, from its path or its content.
 
     The study takes the saved coordinates in place of fitting new ones, until a setting that they depend on is
@@ -44,7 +45,7 @@ def open_project(source: Source | bytes) -> Project:
             manifest = json.loads(files[MANIFEST]())
             _check_format(manifest)
             try:
-                return _project(manifest, Unpacker(files))
+                return _project(manifest, Unpacker(files, progress))
             except KeyError as error:
                 raise ValueError(f"{MANIFEST} has no {error}") from error
 
@@ -98,6 +99,7 @@ def _linked(entry: dict[str, Any], files: Unpacker, names: pd.Index) -> Network:
         None if entry["weights"] is None else files.column(entry["weights"], len(sources), "iuf"),
         names=names,
         directed=_typed(entry, "directed", bool),
+        progress=files.report,
     )
     return replace(network, left_out=tuple(map(str, _typed(entry, "left_out", list))))
 

@@ -55,7 +55,7 @@ def project_bytes(
         # A network that can't be embedded still has the other analyses to save.
         with contextlib.suppress(Undefined, InputError):
             embedding = study.embedding(progress=within(progress, 0, 0.8))
-    packer, network = Packer(), study.network
+    packer, network = Packer(within(progress, 0.8, 0.8)), study.network
     given = study.coordinates and _coordinates(packer, "given", study.coordinates, network)
     if embedding is not study.coordinates:
         used = embedding and _coordinates(packer, "fitted", embedding, network)

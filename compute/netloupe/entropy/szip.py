@@ -19,8 +19,10 @@ from netloupe.seeds import derived_seed
 
 # Nodes and link ends handled between two reports of progress.
 BATCH = 1_000_000
-# A turn reads five arrays, each at a place that the last one gave. Each is fetched this many turns ahead.
+# A turn makes six reads, each at a place that the last one gave. Each is fetched this many turns ahead.
 LEAD = 2
+# Up to this many nodes, the neighbours' cells stay in the cache, and fetching them would only cost time.
+CACHED_NODES = 250_000
 # The slots of `Partition.totals`. The first four are the result.
 B1_BITS, B1_ONES, B2_BITS, B2_ONES, WIDTHS, SINGLES, CELLS, POOLED, RANDOM = range(9)
 # The columns of `Partition.cells`, of which two rows fill a line of the cache.
@@ -163,18 +165,24 @@ def _fetch_ahead(
     step: int,
 ) -> None:
     """Guess that the cells which start at the coming steps will be drawn from as they stand."""
-    prefetch(cells, cell_at[step + 5 * LEAD] * COLUMNS)
-    prefetch(pool, cells[cell_at[step + 4 * LEAD], HEAD])
-    for stage in range(2, 4):
+    prefetch(cells, cell_at[step + 6 * LEAD] * COLUMNS)
+    prefetch(pool, cells[cell_at[step + 5 * LEAD], HEAD])
+    for stage in range(1 if len(cell_of) > CACHED_NODES else 3, 5):
         cell = cell_at[step + stage * LEAD]
         for entry in range(cells[cell, HEAD], min(cells[cell, TAIL], cells[cell, HEAD] + 16) if cell else 0):
             node = pool[entry]
-            if stage == 3:
+            if stage == 4:
                 prefetch(cell_of, node)
                 prefetch(indptr, node)
-            elif stage == 2:
+            elif stage == 3:
                 prefetch(indices, indptr[node])
                 prefetch(indices, indptr[node + 1] - 1)
+            elif cell_of[node] == cell:
+                for slot in range(indptr[node], min(indptr[node + 1], indptr[node] + 16)):
+                    if stage == 2:
+                        prefetch(cell_of, indices[slot])
+                    else:
+                        prefetch(cells, max(cell_of[indices[slot]], 0) * COLUMNS)
 
 
 @kernel
@@ -192,7 +200,7 @@ def _code_nodes(
 ) -> int:
     work = 0
     while step < len(cell_of) and work < batch:
-        if step + 5 * LEAD < len(cell_of):
+        if step + 6 * LEAD < len(cell_of):
             _fetch_ahead(indptr, indices, cell_of, cell_at, cells, pool, step)
         first = int(np.int64(cell_at[step]))
         node = _draw_node(cell_of, cells, pool, totals, first)

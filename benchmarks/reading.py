@@ -1,4 +1,4 @@
-"""Reading a five-million-line edge list against networkx; with --page, a 100 MB drop on the page."""
+"""Reading graph formats and a five-million-line edge list against networkx; with --page, a 100 MB drop."""
 
 import argparse
 import multiprocessing
@@ -75,6 +75,21 @@ def compare(folder: Path, lines: int, *, named: bool) -> None:
     )
 
 
+def compare_formats(folder: Path) -> None:
+    import networkx as nx
+
+    import netloupe as nl
+
+    graph = nl.generate_s1(10_000, degree=10).network.to_networkx()
+    for format in ("graphml", "gexf", "gml", "pajek"):
+        path = folder / f"network.{format}"
+        getattr(nx, f"write_{format}")(graph, path)
+        ours, theirs = (
+            timed(partial(read, path), 3).cpu for read in (nl.read, getattr(nx, f"read_{format}"))
+        )
+        target(f"{format}: times faster", theirs / ours, detail=f"{ours:.2f} s; networkx {theirs:.2f} s")
+
+
 def drop_on_page(folder: Path) -> None:
     from tests.browser.driver import App, chromium, serving
 
@@ -106,6 +121,7 @@ def main() -> None:
         else:
             compare(Path(folder), arguments.lines, named=False)
             compare(Path(folder), arguments.lines, named=True)
+            compare_formats(Path(folder))
 
 
 if __name__ == "__main__":

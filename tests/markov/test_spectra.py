@@ -78,7 +78,7 @@ def test_hard_networks_equal_dense_expm(network, time):
     ("directed", "balanced", "time"), [(0, 0, 0), (0, 0, 0.1), (0, 0, 30), (0, 1, 1), (1, 0, 1)]
 )
 def test_dense_networks_equal_dense_expm(directed, balanced, time):
-    network = planted(210, {1: 0.1, 3: 0.9}, degree=120, directed=bool(directed))
+    network = planted(210, {1: 0.1, 3: 0.9}, degree=240, directed=bool(directed))
     exact = expm(time * dense_generator(network, balanced=balanced))
     assert np.abs(markov_matrix(network, time=time, balanced=balanced) - exact).max() < 1e-13
     for sample in (None, list(range(0, 210, 7))):

@@ -9,14 +9,15 @@ import pandas as pd
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
 from netloupe.markov.exponential import Exponential
-from netloupe.markov.generator import Side, markov_generator
+from netloupe.markov.generator import Side, analysed_form, markov_generator
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
 
 COLUMNS_AT_ONCE = 32
-MATRIX_MESSAGE = "Computing the Markov matrix"
+SPREADING = "Spreading probability"
+COMPUTING = "Computing the Markov matrix"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -56,7 +57,10 @@ def markov_diffusion(
 
     The options are those of `markov_matrix`.
     """
-    generator = markov_generator(graph, side=side, balanced=balanced, direction=direction, weights=weights)
+    network = analysed_form(graph, direction=direction, weights=weights)
+    progress(0, SPREADING)
+    generator = markov_generator(network, side=side, balanced=balanced)
+    progress(0, SPREADING)
     names = source if isinstance(source, list) else [source]
     sources = np.unique([generator.network.position(name) for name in names]).astype(np.int32)
     if not len(sources):
@@ -64,7 +68,7 @@ def markov_diffusion(
     exponential = Exponential(generator, time, separation)
     start = np.zeros((generator.node_count, 1))
     start[sources] = 1 / len(sources)
-    spread = exponential.apply(start, lambda fraction: progress(fraction, "Spreading probability"))
+    spread = exponential.apply(start, lambda fraction: progress(fraction, SPREADING))
     return Diffusion(
         network=generator.network,
         sources=sources,
@@ -99,10 +103,10 @@ def markov_matrix(
     require_memory(8.0 * count**2, task="A dense Markov matrix", size=count, unit="nodes", power=2)
     exponential = Exponential(generator, time, separation)
     if exponential.is_quicker_whole:
-        return exponential.whole(lambda fraction: progress(fraction, MATRIX_MESSAGE))
+        return exponential.whole(lambda fraction: progress(fraction, COMPUTING))
     matrix = np.empty((count, count))
     for first in range(0, count, COLUMNS_AT_ONCE):
-        progress(first / count, MATRIX_MESSAGE)
+        progress(first / count, COMPUTING)
         nodes = np.arange(first, min(first + COLUMNS_AT_ONCE, count), dtype=np.int32)
         matrix[:, nodes] = exponential.of_nodes(nodes)
     return matrix

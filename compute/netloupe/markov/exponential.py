@@ -12,10 +12,11 @@ from netloupe.errors import InputError, TooLarge
 from netloupe.kernels import kernel
 from netloupe.markov.generator import Generator
 from netloupe.markov.squaring import dense_exponential
-from netloupe.structure.products import Product, is_dense, zero_block
+from netloupe.structure.products import Product, zero_block
 
 MOST_TERMS = 2_000_000
 MOST_SEPARATION = 100
+DENSE_SHARE = 0.15
 # What the implicit series costs, in the time of one explicit term.
 SWEEPS_PER_DIGIT = 13
 IMPLICIT_SLACK = 10
@@ -60,7 +61,9 @@ class Exponential:
     @property
     def is_quicker_whole(self) -> bool:
         """Whether `whole` beats taking every column in blocks."""
-        return is_dense(self.generator.local) and self.separation is None and not self.positive
+        size, share = self.generator.node_count, DENSE_SHARE * (1 if self.generator.symmetric else 2)
+        dense = size > 100 and self.generator.flow.nnz > share * size**2
+        return dense and self.separation is None and not self.positive
 
     def whole(self, tick: Tick) -> Floats:
         """M itself, without regard to `separation`."""
@@ -178,8 +181,9 @@ class Exponential:
         sweeps = iter(range(self._chebyshev_terms))
         current, previous, total = _copy(start), zero_block(*start.shape), weights[0] * start
         solution, rates = zero_block(*start.shape), self.generator.rates
+        staying = 1 / (1 + step * rates)
+        np.multiply(current, staying[:, None], out=solution)
         for order in range(1, len(weights)):
-            np.divide(current, 1 + step * rates[:, None], out=solution)
             # A term's error matters only as much as the weights that are still to come.
             allowed = IMPLICIT_SLACK * self.tolerance / np.abs(weights[order:]).sum()
             for _ in sweeps:
@@ -189,10 +193,7 @@ class Exponential:
             else:
                 return None
             double = 1.0 if order == 1 else 2.0
-            np.negative(previous, out=previous)
-            _add_multiple(previous, 2 * double, solution)
-            _add_multiple(previous, -double, current)
-            _add_multiple(total, weights[order], previous)
+            _next_term(double, solution, current, previous, weights[order], total, staying)
             current, previous = previous, current
         return total if max(current.max(), -current.min()) <= IMPLICIT_SLACK else None
 
@@ -224,3 +225,22 @@ def _add_multiple(total: Floats, weight: float, term: Floats) -> None:
     flat_total, flat_term = total.ravel(), term.ravel()
     for entry in range(len(flat_total)):
         flat_total[entry] += weight * flat_term[entry]
+
+
+@kernel
+def _next_term(
+    double: float,
+    solution: Floats,
+    current: Floats,
+    other: Floats,
+    weight: float,
+    total: Floats,
+    staying: Floats,
+) -> None:
+    """From `solution` = R `current`, replace the previous term in `other` by the next one, and add that to
+    `total`. `solution` becomes a first guess at R times the new term."""
+    for node in range(len(staying)):
+        for column in range(total.shape[1]):
+            term = double * (2 * solution[node, column] - current[node, column]) - other[node, column]
+            other[node, column], solution[node, column] = term, staying[node] * term
+            total[node, column] += weight * term

@@ -110,7 +110,8 @@ def _whole_vectors(columns: int) -> int:
 def _padded(columns: Array, precision: Precision, pause: Pause) -> Array:
     pause()
     block = zero_block(len(columns), _whole_vectors(columns.shape[1]), precision)
-    block[:, : columns.shape[1]] = columns
+    for rows in row_slices(len(block), pause):
+        block[rows, : columns.shape[1]] = columns[rows]
     return block
 
 

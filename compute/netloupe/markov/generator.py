@@ -11,6 +11,7 @@ from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.structure.products import rescaled
 
 Side = Literal["columns", "rows"]
 SIDES: tuple[Side, Side] = ("columns", "rows")
@@ -117,7 +118,7 @@ def markov_generator(
         flow = sparse.csr_array((values, flow.indices, flow.indptr), flow.shape)
         if balanced:
             mass = flow.sum(axis=1) + BACKGROUND_SHARE
-            flow.data /= np.repeat(mass, np.diff(flow.indptr))
+            flow = rescaled(flow, 1 / mass)
             background = BACKGROUND_SHARE / (count - 1) / mass
     return Generator(
         network=network, flow=flow, background=background, mass=mass, side=side, balanced=balanced

@@ -18,8 +18,9 @@ from netloupe.markov.generator import Generator
 from netloupe.markov.krylov import MESSAGE, leading_subspace
 from netloupe.markov.problems import root_mass, tolerance_for
 from netloupe.progress import Progress, within
+from netloupe.ranges import repeated
 from netloupe.structure.eigen import laplacian_eigenpairs
-from netloupe.structure.products import Product
+from netloupe.structure.products import Product, rescaled
 from netloupe.structure.tall import Pause, mix
 
 DENSE_NODES = 500
@@ -106,7 +107,7 @@ def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
     flow = generator.flow
     part = generator.strong_components
     parts = part.max() + 1
-    sources = np.repeat(part, np.diff(flow.indptr))
+    sources = repeated(part, np.diff(flow.indptr))
     leaks = np.bincount(sources[sources != part[flow.indices]], minlength=parts) > 0
     inflow = np.bincount(part[flow.indices], flow.data, parts)
     first_node = np.unique(part, return_index=True)[1]
@@ -114,7 +115,7 @@ def _equilibria(generator: Generator, count: int, progress: Progress) -> Floats:
     chances: Floats = (part[:, None] == closed).astype(np.float64)
     passing = np.flatnonzero(leaks[part])
     if len(passing):
-        jumps = sparse.diags_array(1 / generator.rates[passing]) @ flow[passing]
+        jumps = rescaled(flow[passing], 1 / generator.rates[passing])
         system = sparse.eye_array(len(passing), format="csr") - jumps[:, passing]
         direct = len(passing) <= FACTORISED_NODES or is_mesh(generator.network)
         chances[passing] = np.clip(_solved(system, jumps @ chances, direct, progress), 0, 1)
@@ -150,8 +151,8 @@ def _dense(generator: Generator) -> Eigenpairs:
 def _by_filtering(generator: Generator, count: int, progress: Progress) -> Eigenpairs:
     root, local = root_mass(generator), generator.local
     progress(0, MESSAGE)
-    entries = local.data * np.repeat(root, np.diff(local.indptr)) / root[local.indices]
-    matrix = sparse.csr_array((entries, local.indices, local.indptr), local.shape)
+    matrix = rescaled(local, root, 1 / root)
+    progress(0, MESSAGE)
     operator = Product(matrix, (generator.background * root, 1 / root), threaded=True)
     equilibrium = root / np.linalg.norm(root)
     values, vectors = filtered_eigenpairs(operator, equilibrium, count, tolerance_for(generator), progress)
@@ -191,7 +192,7 @@ def _genuine_count(generator: Generator, values: Array, vectors: Array, pause: P
     """How many of the first pairs are right. Along one-way chains a small residual doesn't show that, but a
     true eigenvalue also belongs to one strong component by itself."""
     part, inside = generator.strong_components, generator.local.copy()
-    inside.data *= np.repeat(part, np.diff(inside.indptr)) == part[inside.indices]
+    inside.data *= repeated(part, np.diff(inside.indptr)) == part[inside.indices]
     for place, (value, vector) in enumerate(zip(values, vectors.T, strict=True)):
         pause()
         residuals = np.bincount(part, np.abs(inside @ vector - value * vector) ** 2)

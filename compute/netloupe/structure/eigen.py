@@ -19,7 +19,7 @@ from netloupe.progress import Progress, silent
 from netloupe.structure.block_solvers import MESSAGE, Deflation, block_lanczos, lobpcg, lobpcg_width
 from netloupe.structure.locality import localised
 from netloupe.structure.multigrid import Multigrid
-from netloupe.structure.products import Product
+from netloupe.structure.products import Product, rescaled
 from netloupe.structure.tall import Pause
 
 PREPARING = "Preparing the eigensolver"
@@ -57,13 +57,14 @@ def laplacian_eigenpairs(
     mass = np.ones(size) if mass is None else np.asarray(mass, np.float64)
     if mass.shape != (size,) or not (mass > 0).all():
         raise InputError("Each node needs one positive mass.")
+    progress(0, PREPARING)
     rank = size - int(network.components.max()) - 1
     count = min(count, rank)
     if count == 0:
         return Eigenpairs(np.empty(0), np.empty((size, 0)))
+    progress(0, PREPARING)
     linked = np.flatnonzero(network.degree)
     if len(linked) < size:
-        progress(0, PREPARING)
         values, inner = laplacian_eigenpairs(
             network.subnetwork(linked), count, mass=mass[linked], tolerance=tolerance, progress=progress
         )
@@ -100,9 +101,7 @@ def first_largest(sizes: Floats) -> int:
 
 def _scaled_laplacian(network: Network, root: Floats) -> sparse.csr_array:
     matrix = laplacian(network.matrix())
-    if (root != 1).any():
-        matrix.data /= np.repeat(root, np.diff(matrix.indptr)) * root[matrix.indices]
-    return matrix
+    return matrix if (root == 1).all() else rescaled(matrix, 1 / root, 1 / root)
 
 
 def _factorises_cheaply(network: Network) -> bool:

@@ -10,7 +10,7 @@ from netloupe.kernels import kernel
 from netloupe.prefetch import prefetch
 from netloupe.seeds import random_stream
 from netloupe.structure.locality import merged
-from netloupe.structure.products import Product, zero_block
+from netloupe.structure.products import Product, rescaled, zero_block
 from netloupe.structure.tall import Pause
 
 COARSEST_NODES = 200
@@ -42,9 +42,9 @@ class Multigrid:
         while adjacency.nnz and adjacency.shape[0] > COARSEST_NODES:
             merge, coarse = _coarsened(adjacency, pause)
             coarse_step = _jacobi_step(coarse)
-            restrict = _rows_scaled(_rows_scaled(merge, 1 / step).T.tocsr(), coarse_step)
+            restrict = rescaled(rescaled(merge, 1 / step).T.tocsr(), coarse_step)
             pause()
-            matrices = _rows_scaled(adjacency, step), restrict, merge
+            matrices = rescaled(adjacency, step), restrict, merge
             average, down, up = (Product(matrix, threaded=True) for matrix in matrices)
             blocks = zero_block(len(step), width), zero_block(len(coarse_step), width)
             self._levels.append(Level(average, down, up, *blocks))
@@ -85,11 +85,6 @@ class Multigrid:
 def _jacobi_step(adjacency: sparse.csr_array) -> Floats:
     strength = adjacency.sum(axis=1)
     return np.asarray(DAMPING / np.where(strength > 0, strength, 1.0))
-
-
-def _rows_scaled(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
-    values = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _coarsened(adjacency: sparse.csr_array, pause: Pause) -> tuple[sparse.csr_array, sparse.csr_array]:

@@ -9,9 +9,9 @@ from scipy import sparse
 from netloupe.arrays import Array, Floats, Indices, frozen
 from netloupe.kernels import intrinsic, kernel
 from netloupe.prefetch import LINE_BYTES, aligned_empty, build_prefetch
+from netloupe.ranges import repeated
 from netloupe.threads import map_threads, thread_count
 
-DENSE_SHARE = 0.15
 THREADED_ENTRIES = 500_000
 LINKS_AHEAD = 16
 
@@ -19,14 +19,17 @@ LINKS_AHEAD = 16
 def zero_block(size: int, width: int, dtype: type[np.floating] = np.float64) -> Array:
     """`width` vectors as columns, placed so that a row spans as few lines of the cache as it can."""
     block = aligned_empty((size, width), dtype)
-    block.fill(0)
+    block[:] = 0
     return block
 
 
-def is_dense(matrix: sparse.csr_array) -> bool:
-    """Whether products are quicker with every entry stored."""
-    rows, columns = matrix.shape
-    return bool(rows == columns > 100 and matrix.nnz > DENSE_SHARE * rows * columns)
+def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = None) -> sparse.csr_array:
+    """Each entry times its row's factor, and its column's. It shares the pattern of `matrix`."""
+    values = repeated(rows, np.diff(matrix.indptr))
+    values *= matrix.data
+    if columns is not None:
+        values *= columns[matrix.indices]
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 class Product:
@@ -46,7 +49,6 @@ class Product:
         self.size: int = matrix.shape[0]
         left, self._right = rank_one or (np.zeros(self.size), None)
         self._left = frozen(left, np.float64)
-        self._dense = matrix.toarray() if is_dense(matrix) else None
         # The kernels look ahead, also from the last link.
         padded = np.concatenate([matrix.indices, np.zeros(LINKS_AHEAD, np.int32)])
         self._rows = (
@@ -72,9 +74,6 @@ class Product:
         shared = np.zeros(block.shape[1], block.dtype)
         if self._right is not None:
             shared = self._right.astype(block.dtype, copy=False) @ block
-        if self._dense is not None:
-            out[:] = gain * (self._dense @ block + np.outer(self._left, shared)) + keep * kept + back * out
-            return
 
         def rows(part: tuple[int, int]) -> None:
             factors = float(gain), float(keep), float(back)

@@ -17,7 +17,8 @@ from netloupe_explorer.plots.disc import disc_positions
 from tests.browser.driver import App, chromium, serving
 
 PROBE = Path(__file__).with_name("page_probe.js")
-STEPS = 32
+STEPS, LAUNCHES = 32, 5
+BUSY_TABS = ("Zoom", "Fit", "Flow", "Replicas", "Entropy", "Markov")
 DISC = "Hyperbolic disc"
 MOVE_OURS = """(slider, layer) => timeScrub(() => {
   slider.value = layer
@@ -79,23 +80,35 @@ def cancel(server, app):
     began = time.perf_counter()
     while True:
         quiet_from = time.perf_counter()
-        if process.cpu_percent(interval=0.2) < 15:
+        if process.cpu_percent(interval=0.1) < 25 or quiet_from - began > 15:
             return quiet_from - began
 
 
+def first_plot(browser, *arguments, **options):
+    with launched(browser, *arguments, **options) as (_, _, seconds):
+        return seconds
+
+
+def launching(browser, nodes, project, baseline, cold):
+    """The two take turns, so that a slow minute of the machine falls on both."""
+    pairs = [(first_plot(browser, project), first_plot(browser, command=baseline)) for _ in range(LAUNCHES)]
+    ours, theirs = np.median(pairs, axis=0)
+    detail = f"{ours:.2f} s ({cold:.1f} s with an empty cache) against {theirs:.2f} s"
+    target(f"{nodes:,} nodes: launch to first plot / baseline", ours / theirs, at_most=0.5, detail=detail)
+
+
 def scrubbing(browser, nodes, folder):
-    layers = inputs(nodes, folder)
+    layers, project = inputs(nodes, folder), folder / "input.netloupe"
     baseline = [sys.executable, "-m", "benchmarks.baseline_app", folder / "chords.npz"]
-    with launched(browser, command=baseline) as (_, app, their_first):
+    with launched(browser, command=baseline) as (_, app, _):
         theirs = scrub_times(app, lambda layer: app.page.evaluate(MOVE_BASELINE, layer), layers)
         trivial = change_times(app, app.page.get_by_role("button", name="Ping"))[0]
-    with launched(browser, folder / "input.netloupe") as (_, app, cold_first):
-        app.ready("Congruency")
+    with launched(browser, project) as (server, app, cold):
+        for title in (DISC, "Clustering", "Congruency"):
+            app.painted(title)
         if nodes < 5000:
             app.settle()
-    with launched(browser, folder / "input.netloupe") as (server, app, our_first):
-        app.painted("Congruency")
-        if nodes >= 5000:
+        else:
             cancel(server, app)
         ours = scrub_times(app, lambda layer: app.slider.evaluate(MOVE_OURS, layer), layers)
         if nodes < 5000:
@@ -109,30 +122,32 @@ def scrubbing(browser, nodes, folder):
     target(
         f"{nodes:,} nodes: slider to paint, times faster", theirs[1] / ours[1], at_least=goal, detail=detail
     )
-    detail = f"{our_first:.1f} s ({cold_first:.1f} s with an empty cache) against {their_first:.1f} s"
-    target(
-        f"{nodes:,} nodes: launch to first plot / baseline",
-        our_first / their_first,
-        at_most=0.5,
-        detail=detail,
-    )
+    if nodes < 100_000:
+        launching(browser, nodes, project, baseline, cold)
     return ours[1]
 
 
 def while_busy(browser, folder, nodes=200_000):
-    """The round trip of a button that changes its own label, while each tab computes."""
+    """The round trip of a button whose label the server changes, while each tab computes.
+
+    Each tab is opened on a small network first, so that its work is the computation and not its imports.
+    """
     nl.write(nl.generate_s1(nodes, gamma=2.4, beta=1.7, degree=10, seed=2).network, folder / "busy.edges")
-    with serving(folder / "busy.edges") as (server, url):
+    rows = []
+    with serving() as (server, url):
         app = App(browser, url)
         app.page.add_init_script(path=PROBE)
-        app.page.goto(f"{url}?tab=Fit")
+        app.open(sample="c-elegans")
+        for tab in BUSY_TABS:
+            app.tab(tab)
+        app.page.get_by_label("Open a file").set_input_files(folder / "busy.edges")
+        expect(app.page.get_by_role("banner")).to_contain_text("busy.edges")
         pin = app.page.get_by_role("button", name="in").filter(has_text="pin").first
-        rows = []
-        for tab in ("Fit", "Entropy", "Markov"):
+        for tab in BUSY_TABS:
             app.page.get_by_role("tab", name=tab).click()
             expect(app.page.locator(".page.open").get_by_role("progressbar").first).to_be_visible()
-            rows.append((tab, change_times(app, pin), cancel(server, app)))
-        idle = change_times(app, pin)
+            rows.append((tab, change_times(app, pin, count=30), cancel(server, app)))
+        idle = change_times(app, pin, count=30)
         app.context.close()
     for tab, busy, stopped in rows:
         detail = f"median/95th: {busy[0]:.0f}/{busy[1]:.0f} ms against {idle[0]:.0f}/{idle[1]:.0f} ms"

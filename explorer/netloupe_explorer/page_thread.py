@@ -51,14 +51,11 @@ class PageThread:
         callback = self._due.get()
         if not self._due.empty():
             self._wake()
-        # Panel sends its changes at once and Bokeh later, so a change could overtake the model that it
-        # refers to. While the document is held, all of them go Bokeh's way, in order.
-        document.hold("combine")
         try:
-            with set_curdoc(document):
+            # Bokeh would send each change as a message of its own, and list all the page's models for each.
+            with set_curdoc(document), pn.io.unlocked():
                 callback()
         finally:
-            document.unhold()
             # After slow work the browser's messages get a turn, since they may make the queued work needless.
             now = self._loop.time()
             self._rest_until = now + min((now - began) / 2, LONGEST_REST_SECONDS)

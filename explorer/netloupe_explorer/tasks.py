@@ -42,6 +42,7 @@ class Task:
         """`preview` turns each new partial result, off the page's thread, into `report`'s last argument."""
         self._current = ticket = object()
         next_report, previewed = time.monotonic() + REPORT_SECONDS, None
+        said = 0.0, ""
         # One report waits at a time. A backlog would hold up Cancel, which joins the same queue.
         report_waiting = threading.Event()
 
@@ -55,15 +56,18 @@ class Task:
             self._soon(if_still_wanted)
 
         def progress(fraction: float, message: str, partial: object = None, /) -> None:
-            nonlocal next_report, previewed
+            nonlocal next_report, previewed, said
             if self._current is not ticket:
                 raise Cancelled("A newer request took this one's place.")
             if report and not report_waiting.is_set() and (began := time.monotonic()) >= next_report:
                 shown = None
                 if preview and partial is not None and partial is not previewed:
                     shown, previewed = preview(partial), partial
-                report_waiting.set()
-                deliver(report, fraction, message, shown, last=False)
+                news = round(fraction, 2), message
+                if shown is not None or news != said:
+                    said = news
+                    report_waiting.set()
+                    deliver(report, fraction, message, shown, last=False)
                 # Costly previews come less often, so that they take little from the work itself.
                 # The cap is for the first one, whose time is mostly compilation.
                 pause = min(4 * (time.monotonic() - began), LONGEST_PAUSE_SECONDS)

@@ -150,6 +150,8 @@ class App:
 
     def click(self, title, x, y):
         self.page.mouse.click(*self.point(title, x, y))
+        # Bokeh would take another click this soon for a double one.
+        self.page.wait_for_timeout(350)
 
     @property
     def slider(self):

@@ -50,6 +50,7 @@ parts.Caption = function ({model, el}) {
   })
   rows.classList.toggle("pickable", model.pickable)
 
+  follow(model, ["plotted"], () => (el.getRootNode().host.dataset.plotted = model.plotted))
   follow(model, ["seen"], () => (el.getRootNode().host.dataset.seen = model.seen))
   if (!model.seen) {
     const watcher = new IntersectionObserver((entries) => {

@@ -34,7 +34,10 @@ class LivePlot:
         self._columns: dict[Batch, Columns] = {}
         self._renderers: dict[Batch, list[Any]] = {}
         self._ranges = chart.ranges()
-        self._layer_filter = models.GroupFilter(column_name="layer", group=str(layer), name="layer-filter")
+        # Renderers share what they can, since Bokeh walks all the page's models at many a change.
+        self._current = models.GroupFilter(column_name="layer", group=str(layer), name="layer-filter")
+        self._all_rows, self._policy = models.AllIndices(), models.UnionRenderers()
+        self._glide = models.CustomJS(code="globalThis.netloupe.glide(cb_obj)")
         self._hover = models.HoverTool(tooltips=HOVER.format("@hover"), renderers=[], visible=False, limit=1)
         # Bokeh keeps an aspect only with ranges that follow data, so they follow two unseen corners.
         self._corners = models.GlyphRenderer(
@@ -95,9 +98,10 @@ class LivePlot:
         ]
 
     def _add(self, batch: Batch, columns: Columns) -> list[Any]:
-        source = models.ColumnDataSource(columns)
+        source = models.ColumnDataSource(columns, selection_policy=self._policy)
         plain = {"data_source": source, "selection_glyph": None, "nonselection_glyph": None}
-        renderer = models.GlyphRenderer(glyph=glyph(batch.kind, self._look), **plain)
+        view = models.CDSView(filter=self._all_rows)
+        renderer = models.GlyphRenderer(glyph=glyph(batch.kind, self._look), view=view, **plain)
         recolour(renderer.glyph, columns)
         if batch.layer is not None:
             renderer.update(name="layer-only", tags=[batch.layer], visible=batch.layer == self._layer)
@@ -110,9 +114,9 @@ class LivePlot:
             self.figure.add_tools(hover)
         if batch.kind not in ("line", "dots"):
             return [renderer]
-        source.js_on_change("data", models.CustomJS(code="globalThis.netloupe.glide(cb_obj)"))
+        source.js_on_change("data", self._glide)
         # The overlay is a canvas of its own, so a scrub repaints only the current layer's curve.
-        view = models.CDSView(filter=self._layer_filter)
+        view = models.CDSView(filter=self._current)
         return [
             renderer,
             models.GlyphRenderer(glyph=highlight(batch.kind), view=view, level="overlay", **plain),

@@ -35,6 +35,7 @@ class Caption(Component):
     status = param.Selector(default="waiting", objects=["waiting", "ready", "failed", "cancelled"])
     message = param.String("Starting")
     fraction = param.Number()
+    plotted = param.Boolean(doc="While false the last plot is hidden, which costs less than removing it.")
     pickable = param.Boolean()
     variant = param.Selector(objects=["plot", "line"])
     seen = param.Boolean(doc="Turns true when the card first scrolls into view.")
@@ -78,7 +79,7 @@ class Card(pn.viewable.Viewer):
         self._caption = Caption(
             title=title, guide=guide, pickable=bool(on_pick), variant=variant, seen=not lazy
         )
-        self._caption.param.watch(lambda _: self._start(), "seen")
+        self._caption.param.watch(self._seen, "seen")
         self._caption.on_msg(lambda event: self._on_message(event.data))
         # Inside a Pane, a plot is laid out by itself. As a child of a layout, any change to the page would
         # lay out every plot on every tab again.
@@ -139,11 +140,11 @@ class Card(pn.viewable.Viewer):
 
         def start() -> None:
             self._caption.param.update(status="waiting", message="Starting", fraction=0)
-            self._task.start(prepared, done, partial(self._draw, status="failed"), self._report, preview)
+            if self._caption.seen:
+                self._task.start(prepared, done, partial(self._draw, status="failed"), self._report, preview)
 
         self._start = start
-        if self._caption.seen:
-            start()
+        start()
 
     def show(self, content: Content) -> None:
         """Show something that needs no computing, such as why there is nothing to plot."""
@@ -169,9 +170,14 @@ class Card(pn.viewable.Viewer):
             self._request = None
 
     def _cancel(self, *_: object) -> None:
-        if self._task.running:
+        """A card that is not yet in view is cancelled too, or scrolling would start the work again."""
+        if self._task.running or (self._request is not None and not self._caption.seen):
             self._task.cancel()
             self._draw("Cancelled.", status="cancelled")
+
+    def _seen(self, *_: object) -> None:
+        if self._caption.status == "waiting":
+            self._start()
 
     def _resume(self, *_: object) -> None:
         if self._caption.status == "cancelled":
@@ -195,17 +201,18 @@ class Card(pn.viewable.Viewer):
             legend = legend_html(content, self._state.look)
             texts |= {"title": content.title, "sentence": content.sentence, "legend": legend}
             formats = ["svg", "pdf", "png", "csv"]
-        self._plot_chart(content if isinstance(content, Chart) else None)
-        self._caption.param.update(status=status, formats=formats if status == "ready" else [], **texts)
+            self._plot_chart(content)
+        formats = formats if status == "ready" else []
+        self._caption.param.update(
+            status=status, formats=formats, plotted=isinstance(content, Chart), **texts
+        )
 
-    def _plot_chart(self, chart: Chart | None) -> None:
+    def _plot_chart(self, chart: Chart) -> None:
         state = self._state
         network = state.study.network if state.study else None
         # A zoom into one network means nothing in the next, so a plot that can hold one starts afresh.
         lasting = network is self._plotted_network or (self._plot and not self._plot.interactive)
-        if chart is None:
-            self._plot, self._holder.elements = None, []
-        elif self._plot and self._plot.suits(chart, state.look) and lasting:
+        if self._plot and self._plot.suits(chart, state.look) and lasting:
             self._plot.update(chart, morph=self._morph)
         else:
             if self._plot and self._on_zoom:
@@ -244,7 +251,8 @@ class Card(pn.viewable.Viewer):
         match message:
             case {"action": "cancel" | "resume" as action}:
                 # Cards share jobs, so the work stops only when all of them stop waiting.
-                self._state.soon(partial(self._state.param.trigger, action))
+                with pn.io.unlocked():
+                    self._state.param.trigger(action)
             case {"action": "pick", "row": int(row)} if self._on_pick and isinstance(self.content, Table):
                 self._on_pick([row] if 0 <= row < len(self.content.table) else [])
             case {"action": "download", "format": str(suffix)} if suffix in self._caption.formats:

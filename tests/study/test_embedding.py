@@ -31,6 +31,22 @@ def test_given_coordinates_follow_the_settings(worm):
     assert np.array_equal(mutual.embedding().theta, given.theta[mutual.embedding().network.origin])
 
 
+def test_given_coordinates_take_the_studys_links_even_if_theirs_are_as_many():
+    model = nl.generate_s1(200, degree=20)
+    other = nl.structure.rewired(model.network)
+    assert other.core.link_count == model.network.link_count
+    found = nl.Study(other, coordinates=model).embedding()
+    assert np.array_equal(found.network.indices, other.core.indices)
+    assert nl.Study(model.network, coordinates=model).embedding().network.link_count == other.link_count
+
+
+def test_given_coordinates_point_to_the_studys_own_nodes():
+    model = nl.generate_s1(200, degree=20)
+    study = nl.Study(model.network.subnetwork(np.arange(200)[::-1]), coordinates=model)
+    embedded = study.embedding().network
+    assert list(study.network.names[embedded.origin]) == list(embedded.names)
+
+
 def test_coordinates_for_fewer_nodes_are_refused(worm):
     with pytest.raises(nl.InputError, match="not in the coordinates"):
         worm.replace(coordinates=worm.replace(links="mutual").embedding()).embedding()

@@ -48,6 +48,24 @@ def placed_on(embedding: Embedding, network: Network) -> Embedding:
     )
 
 
+def kept_or_placed(embedding: Embedding, whole: Network, core: Network) -> Embedding:
+    """The embedding, placed on `core` unless it already has the nodes and links of that or of `whole`."""
+    own = embedding.network
+    for network in (core, whole):
+        if (own.node_count, own.link_count) != (network.node_count, network.link_count):
+            continue
+        node = network.names.get_indexer(own.names)
+        if (node < 0).any():
+            continue
+        same = network.subnetwork(node)
+        if all(
+            np.array_equal(getattr(own, part), getattr(same, part))
+            for part in ("origin", "indptr", "indices")
+        ):
+            return embedding
+    return placed_on(embedding, core)
+
+
 def with_beta(embedding: Embedding, beta: float, *, progress: Progress = silent) -> Embedding:
     """The same κ and θ under this β, with the μ at which the network's number of links is expected."""
     network, beta = embedding.network, checked_beta(beta)

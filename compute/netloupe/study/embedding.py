@@ -52,7 +52,7 @@ class EmbeddingSteps(StudyBase):
 
     def embedding(self, *, progress: Progress = silent) -> Embedding:
         """The given coordinates, refined if the settings ask for it, or else a fit from scratch."""
-        settings, start = self.settings, self._given_coordinates()
+        settings, start = self.settings, self._given_coordinates(within(progress, 0, 0))
         if start is None and settings.refine:
             raise InputError("There are no coordinates to refine. Give some, or turn refining off.")
         if start is not None and not settings.refine:
@@ -83,12 +83,11 @@ class EmbeddingSteps(StudyBase):
             geometry.map_trust, embedding, seed=self.settings.seed, progress=within(progress, 0.5, 1)
         )
 
-    def _given_coordinates(self) -> Embedding | None:
-        """Coordinates come with the links they were read for, which a change of settings can outdate."""
-        given = self.coordinates
-        if given is None:
+    def _given_coordinates(self, progress: Progress) -> Embedding | None:
+        """Coordinates come with the links they were made for, which need not be this study's."""
+        from netloupe.geometry.placement import kept_or_placed
+
+        if self.coordinates is None:
             return None
-        thinned, core = self.thinned_network(), self.geometric_network()
-        if given.network.link_count in (thinned.link_count, core.link_count):
-            return given
-        return self.step(geometry.placed_on, given, core)
+        *_, thinned, core = self.thinning_stages(progress=progress).values()
+        return self.step(kept_or_placed, self.coordinates, thinned, core)

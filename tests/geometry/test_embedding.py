@@ -214,6 +214,16 @@ def test_reversals_gain_what_they_claim(level):
     assert sorted(order) == list(range(level.size))
 
 
+def test_reversals_do_not_carry_a_hub_round_the_circle():
+    star = search._finest_level(nl.as_network(nx.star_graph(999)), np.ones(1000))
+    # The hub's heavy link is to the far side, so it gains from every step in that direction.
+    star.count[499] = 1e6
+    order, readings = np.arange(1000, dtype=np.int32), np.zeros(1000, np.int32)
+    links = star.indptr, star.indices, star.count, star.reach
+    reverse_runs(0, 400, 2, *links, star.width, order, order + 0.5, readings, 1000.0)
+    assert 0 < np.argmin(order) < 10
+
+
 @pytest.mark.reference
 def test_the_map_beats_the_peers_on_a_real_network(reference_data, tmp_path):
     from benchmarks.embedding_peers import score

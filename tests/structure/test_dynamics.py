@@ -97,6 +97,14 @@ def test_partial_results_are_the_first_runs_on_any_number_of_threads(process, mo
     assert whole.to_frame().network.unique().tolist() == ["club", "ring"]
 
 
+@pytest.mark.parametrize("process", ["ising", "kuramoto"])
+def test_a_control_gives_the_same_beside_any_number_of_others(process):
+    controls = np.geomspace(0.05, 8, 37)
+    together = order_curves(KARATE, process, controls=controls, runs=1, steps=30).mean[0]
+    alone = [order_curves(KARATE, process, controls=[x], runs=1, steps=30).mean[0, 0] for x in controls[::9]]
+    assert together[::9] == pytest.approx(alone, abs=1e-3)
+
+
 def test_a_long_run_can_be_cancelled():
     def cancel(*_):
         raise Cancelled

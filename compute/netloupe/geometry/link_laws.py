@@ -91,6 +91,7 @@ def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
     require_memory(80 * (network.link_count + network.node_count), task="Congruency", size=network.link_count)
     histogram = pair_histogram(embedding, progress=progress)
     sources, targets, _ = network.links()
+    progress(1, "Counting links by distance")
     links = _binned(np.bincount(cell_of(log_chi(embedding, sources, targets)), minlength=CELL_COUNT))
     # A sample can miss a bin that a link proves is not empty.
     pairs = np.maximum(_binned(histogram.pairs), links)

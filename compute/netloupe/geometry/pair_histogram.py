@@ -20,7 +20,9 @@ SHORTEST_ARC = 1e-3
 EXACT_UP_TO = 2_000
 _EXACT_BELOW_CHI = 2.0
 _STRIDE_GROWTH = 0.3
-_STEPS_PER_CALL = 2_000_000
+# So that the samples stay in the processor's cache until they are counted.
+_SAMPLES_PER_CALL = 100_000
+_COUNTING = "Counting pairs by distance"
 
 
 @dataclass(frozen=True)
@@ -53,24 +55,29 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
     band = ((reach - reach.min()) / np.log(2)).astype(np.int64)
     order = np.lexsort((embedding.theta, band))
     starts = np.concatenate([[0], np.cumsum(np.bincount(band))])
-    arc, reach = embedding.theta[order] * embedding.circle_radius, reach[order]
+    progress(0, _COUNTING)
+    arc, reach = embedding.theta[order] * embedding.circle_radius, np.exp(reach[order])
     # Coordinates that pile nodes up would make every pair close, and the walk quadratic.
     most_exact = 64 + 4 * embedding.network.degree[order].astype(np.int64)
     circle = 2 * np.pi * embedding.circle_radius
     growth = 0.0 if len(order) <= EXACT_UP_TO else _STRIDE_GROWTH
-    totals = np.zeros((2, CELL_COUNT))
+    # The last node of a call may sample a whole band.
+    chi, strides = np.empty((2, _SAMPLES_PER_CALL + len(order)))
+    totals = np.zeros((CELL_COUNT, 2))
     bands = [(int(start), int(stop)) for start, stop in pairwise(starts) if stop > start]
     for place, (start, stop) in enumerate(bands):
         ahead = np.searchsorted(arc[start:stop], arc[stop:])
-        exact_arc = _EXACT_BELOW_CHI * np.exp(reach[start:stop].max())
+        exact_arc = _EXACT_BELOW_CHI * reach[start:stop].max()
         node = start
         while node < len(order):
-            progress((place + node / len(order)) / len(bands), "Counting pairs by distance")
-            node = _count_band(
-                arc, reach, circle, start, stop, ahead, exact_arc, most_exact, growth, node, totals
+            progress((place + node / len(order)) / len(bands), _COUNTING)
+            node, used = _sample_band(
+                arc, reach, circle, start, stop, ahead, exact_arc, most_exact, growth, node, chi, strides
             )
-    progress(1, "Counting pairs by distance")
-    return PairHistogram(totals[0], totals[1])
+            # numpy's logarithm is vectorised, and ten times as fast as one in a kernel.
+            _tally(cell_of(np.log(chi[:used])), strides, totals)
+    progress(1, _COUNTING)
+    return PairHistogram(*totals.T)
 
 
 def log_reach(embedding: Embedding) -> Floats:
@@ -79,7 +86,7 @@ def log_reach(embedding: Embedding) -> Floats:
 
 
 @kernel
-def _count_band(
+def _sample_band(
     arc: Floats,
     reach: Floats,
     circle: float,
@@ -90,36 +97,46 @@ def _count_band(
     most_exact: Counts,
     growth: float,
     node: int,
-    totals: Floats,
-) -> int:
-    """Pair the band `start:stop` with the nodes from `node` on. Returns the node at which to go on."""
+    chi: Floats,
+    strides: Floats,
+) -> tuple[int, int]:
+    """Pair the band `start:stop` with the nodes from `node` on. Each sample stands for its stride of pairs.
+
+    Returns the node at which to go on, and the number of samples.
+    """
     size = stop - start
-    steps = 0
-    while node < len(arc) and steps < _STEPS_PER_CALL:
+    used = 0
+    while node < len(arc) and used < _SAMPLES_PER_CALL:
         if node < stop:
             # Inside the band, walk forward only, so that each pair is met once.
             first, backward = node - start + 1, 0
             forward = (size - 1) // 2 + (1 if size % 2 == 0 and node - start < size // 2 else 0)
         else:
             first, backward, forward = ahead[node - stop], size // 2, size - size // 2
-        exact = exact_arc * np.exp(reach[node])
+        exact = exact_arc * reach[node]
         for direction in (1, -1):
             length = forward if direction == 1 else backward
             nearest = first if direction == 1 else first - 1
             done, stride = 0, 1
             while done < length:
                 # The golden ratio spreads the picks evenly over their strides.
-                pick = int(stride * ((node + 0.7 * done) * 0.6180339887498949 % 1))
-                other = start + (nearest + direction * (done + pick)) % size
+                turns = (node + 0.7 * done) * 0.6180339887498949
+                place = nearest + direction * (done + int(stride * (turns - np.floor(turns))))
+                other = start + place + size * ((place < 0) - (place >= size))
                 apart = abs(arc[node] - arc[other])
                 apart = max(min(apart, circle - apart), SHORTEST_ARC)
-                position = (np.log(apart) - reach[node] - reach[other] + LOG_CHI_LIMIT) * CELLS_PER_UNIT
-                cell = min(max(int(position), 0), CELL_COUNT - 1)
-                totals[0, cell] += stride
-                totals[1, cell] += stride * (stride - 1)
+                chi[used], strides[used] = apart / (reach[node] * reach[other]), stride
                 done += stride
                 close = apart < exact and done < most_exact[node]
                 stride = 1 if close else min(1 + int(growth * done), length - done)
-                steps += 1
+                used += 1
         node += 1
-    return node
+    return node, used
+
+
+@kernel
+def _tally(cells: Counts, strides: Floats, totals: Floats) -> None:
+    """Add to each cell's pairs, and to the variance of that estimate."""
+    for sample, cell in enumerate(cells):
+        totals[cell, 0] += strides[sample]
+        totals[cell, 1] += strides[sample] * (strides[sample] - 1)

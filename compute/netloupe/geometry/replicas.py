@@ -106,6 +106,7 @@ def replica(shell: Shell, layer: int, *, seed: int = 0, progress: Progress = sil
         log_odds = source.beta * np.log(np.maximum(source.chi(first, second), SMALLEST_CHI))
         shift, chances = _keep_chances(log_odds, wanted, progress)
         mu_factor = float(np.exp(-shift / max(source.beta, 1)))
+        progress(0.9, "Pruning the links")
         kept = _systematic_sample(chances, wanted, random)
         first, second = first[kept], second[kept]
     pruned = Network.from_links(first, second, names=network.names, progress=within(progress, 1, 1))

@@ -12,6 +12,9 @@ from netloupe.ranges import equal_ranges
 _STEPS_PER_CALL = 2_000_000
 # A level ends when a whole pass gains less modularity than this.
 _TOLERANCE = 1e-4
+_NODES_IN_CACHE = 50_000
+# A community's strength, and its links' weight to the node in hand. Side by side, they are one fetch.
+_TOTAL, _TO_NODE = range(2)
 
 
 def louvain_labels(network: Network, random: np.random.Generator, progress: Progress) -> Indices:
@@ -40,8 +43,8 @@ def _move_nodes(
 ) -> Indices:
     count = len(strength)
     links = network.indptr, network.indices, frozen(network.matrix().data, np.float64)
-    community, total = np.arange(count, dtype=np.int32), strength.copy()
-    scratch = np.zeros(count), np.empty(count, np.int32)
+    community, touched = np.arange(count, dtype=np.int32), np.empty(count + 1, np.int32)
+    sums = np.column_stack([strength, np.zeros(count)])
     unsettled, order = np.ones(count, bool), random.permutation(count)
     whole, passes = strength.sum(), 0
     while True:
@@ -50,7 +53,7 @@ def _move_nodes(
         gain = 0.0
         for first, stop in equal_ranges(network.degree[nodes], _STEPS_PER_CALL):
             progress(passes / (passes + 4), "Finding communities")
-            gain += _sweep(*links, strength, whole, nodes[first:stop], community, total, unsettled, *scratch)
+            gain += _sweep(*links, strength, whole, nodes[first:stop], community, sums, unsettled, touched)
         passes += 1
         if 2 * gain / whole < _TOLERANCE:
             if len(nodes) == count:
@@ -68,48 +71,49 @@ def _sweep(
     whole: float,
     nodes: Counts,
     community: Indices,
-    total: Floats,
+    sums: Floats,
     unsettled: Mask,
-    weight_to: Floats,
     touched: Indices,
 ) -> float:
     """Move each of `nodes` to its best community. Returns the gain in modularity, times the links' weight."""
     gain = 0.0
-    last = len(nodes) - 1
     for turn, node in enumerate(nodes):
         # The nodes come in random order. Each of these fetches needs the one before it to have arrived.
-        prefetch(indptr, nodes[min(turn + 6, last)])
-        later = nodes[min(turn + 4, last)]
-        prefetch(indices, indptr[later])
-        prefetch(weights, indptr[later])
-        prefetch(strength, later)
-        prefetch(community, later)
-        soon = nodes[min(turn + 2, last)]
-        for link in range(indptr[soon], indptr[soon + 1]):
-            prefetch(community, indices[link])
+        if turn + 8 < len(nodes):
+            prefetch(indptr, nodes[turn + 8])
+            later = nodes[turn + 6]
+            for link in (np.int64(indptr[later]), indptr[later + 1] - 1):
+                prefetch(indices, link)
+                prefetch(weights, link)
+            prefetch(strength, later)
+            prefetch(community, later)
+        if turn + 8 < len(nodes) and len(community) > _NODES_IN_CACHE:
+            for link in range(indptr[nodes[turn + 4]], indptr[nodes[turn + 4] + 1]):
+                prefetch(community, indices[link])
+            prefetch(sums, 2 * community[nodes[turn + 2]])
+            for link in range(indptr[nodes[turn + 2]], indptr[nodes[turn + 2] + 1]):
+                prefetch(sums, 2 * community[indices[link]])
         unsettled[node] = False
         count = 0
         for link in range(indptr[node], indptr[node + 1]):
             other = community[indices[link]]
-            if weight_to[other] == 0:
-                touched[count] = other
-                count += 1
-            weight_to[other] += weights[link]
+            touched[count] = other
+            count += sums[other, _TO_NODE] == 0
+            sums[other, _TO_NODE] += weights[link]
         home, share = community[node], strength[node] / whole
-        total[home] -= strength[node]
-        staying = weight_to[home] - share * total[home]
+        sums[home, _TOTAL] -= strength[node]
+        staying = sums[home, _TO_NODE] - share * sums[home, _TOTAL]
         best, best_score = home, staying
         for place in range(count):
             other = touched[place]
-            score = weight_to[other] - share * total[other]
+            score = sums[other, _TO_NODE] - share * sums[other, _TOTAL]
             if score > best_score:
                 best, best_score = other, score
-            weight_to[other] = 0
-        total[best] += strength[node]
+            sums[other, _TO_NODE] = 0
+        sums[best, _TOTAL] += strength[node]
         if best != home:
             community[node] = best
             gain += best_score - staying
             for link in range(indptr[node], indptr[node + 1]):
-                if community[indices[link]] != best:
-                    unsettled[indices[link]] = True
+                unsettled[indices[link]] |= community[indices[link]] != best
     return gain

@@ -27,13 +27,16 @@ def replica(
     import pandas as pd
 
     copy = study.replica(layer, progress=out.progress)
-    both = {"original": study.curves(progress=out.progress)[0], "replica": study.replica_curves(layer)}
+    both = {
+        "original": study.curves(progress=out.progress)[0],
+        "replica": study.replica_curves(layer, progress=out.progress),
+    }
     columns = {"nodes": "node_count", "mean_degree": "mean_degree", "mean_clustering": "mean_clustering"}
     rows = [
         {"network": name} | {key: getattr(c, field) for key, field in columns.items()}
         for name, c in both.items()
     ]
-    written = [write_layer(study.replica_network(layer), output)] if output else []
+    written = [write_layer(study.replica_network(layer, progress=out.progress), output)] if output else []
     data = copy.to_frame().to_dict("records")[0] | {
         "curves": {name: c.to_frame() for name, c in both.items()}
     }

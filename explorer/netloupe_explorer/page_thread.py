@@ -29,20 +29,28 @@ class PageThread:
         with contextlib.suppress(RuntimeError):
             self._loop.call_soon_threadsafe(self._wake)
 
+    async def run_while(self, busy: Callable[[], bool], seconds: float) -> None:
+        """For a caller that holds the document's lock, before the browser has the page."""
+        deadline = self._loop.time() + seconds
+        while (busy() or not self._due.empty()) and self._loop.time() < deadline:
+            if self._due.empty():
+                await asyncio.sleep(0.003)
+            else:
+                self._run(self._due.get())
+
     def _loaded(self) -> None:
         self._ready = True
         self._wake()
 
     def _wake(self) -> None:
+        # A browser that is still building the page would miss changes.
         # Once the visitor has left, the document takes no more callbacks.
-        with contextlib.suppress(AttributeError, RuntimeError):
-            self._document.add_next_tick_callback(self._run_next)
+        if self._ready:
+            with contextlib.suppress(AttributeError, RuntimeError):
+                self._document.add_next_tick_callback(self._run_next)
 
     def _run_next(self) -> None:
-        document = self._document
-        # Work may start before the browser connects. But a browser that is building the page misses changes.
-        building = not self._ready and document.session_context.session.connection_count
-        if building or self._due.empty():
+        if self._due.empty():
             return
         began = self._loop.time()
         if began < self._rest_until:
@@ -52,10 +60,13 @@ class PageThread:
         if not self._due.empty():
             self._wake()
         try:
-            # Bokeh would send each change as a message of its own, and list all the page's models for each.
-            with set_curdoc(document), pn.io.unlocked():
-                callback()
+            self._run(callback)
         finally:
             # After slow work the browser's messages get a turn, since they may make the queued work needless.
             now = self._loop.time()
             self._rest_until = now + min((now - began) / 2, LONGEST_REST_SECONDS)
+
+    def _run(self, callback: Callable[[], None]) -> None:
+        # Bokeh would send each change as a message of its own, and list all the page's models for each.
+        with set_curdoc(self._document), pn.io.unlocked():
+            callback()

@@ -1,16 +1,20 @@
 """Serving the dashboard, from the command line or from a notebook."""
 
+from __future__ import annotations
+
 import atexit
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import panel as pn
 from tornado.netutil import bind_sockets
 
-from netloupe.network import NetworkLike
-from netloupe.study import Study
 from netloupe_explorer.dashboard import dashboard
-from netloupe_explorer.start import Start
+
+if TYPE_CHECKING:
+    from netloupe.network import NetworkLike
+    from netloupe.study import Study
+    from netloupe_explorer.start import Start
 
 LOOPBACK = "127.0.0.1"
 
@@ -57,6 +61,9 @@ class Explorer:
 
 def explore(graph: NetworkLike | Study, *, title: str = "Network", height: int = 760) -> Explorer:
     """Open the dashboard on a network or a study, served from this process on a free loopback port."""
+    from netloupe.study import Study
+    from netloupe_explorer.start import Start
+
     study = graph if isinstance(graph, Study) else Study(graph)
     with bind_sockets(0, LOOPBACK)[0] as probe:
         port = probe.getsockname()[1]

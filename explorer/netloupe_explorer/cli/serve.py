@@ -27,12 +27,15 @@ def serve(
     # The libraries make many lasting objects. Searching them for garbage would slow the start,
     # and stall the page at every full collection afterwards.
     gc.disable()
+    start = None
+    if file or opener.settings or opener.coordinates:
+        from netloupe_explorer.start import FIRST_SAMPLE
+
+        start = opener.open(file or Path(FIRST_SAMPLE))
     from netloupe_explorer import server
-    from netloupe_explorer.start import FIRST_SAMPLE
 
     gc.freeze()
     gc.enable()
-    start = opener.open(file or Path(FIRST_SAMPLE)) if file or opener.settings or opener.coordinates else None
     try:
         running = server.serve(start, port=port, share_as=share_as, start_now=False)
     except OSError as error:

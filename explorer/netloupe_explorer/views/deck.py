@@ -49,7 +49,7 @@ class Deck(Component):
         state.param.watch(lambda _: self._layers.cancel(), "cancel")
         self.param.watch(lambda event: setattr(state, event.name, event.new), "tab")
         self.param.watch(lambda event: setattr(state, event.name, max(event.new, 0)), "layer")
-        state.soon(self._follow)
+        self._follow()
 
     @property
     def open_view(self) -> View | None:

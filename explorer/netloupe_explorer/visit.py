@@ -1,0 +1,78 @@
+"""One visitor's page: the sidebar, the header's actions and the tabs, around one state."""
+
+import logging
+import sys
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+import panel as pn
+from panel.custom import Child, Children
+from panel.io.state import set_curdoc
+
+from netloupe.memory import release_memory
+from netloupe_explorer.opening import Opening
+from netloupe_explorer.page_thread import PageThread
+from netloupe_explorer.plots.palette import Look
+from netloupe_explorer.start import Start
+from netloupe_explorer.state import State
+from netloupe_explorer.views.actions import Actions
+from netloupe_explorer.views.component import Component
+from netloupe_explorer.views.deck import Deck
+from netloupe_explorer.views.finder import Finder
+from netloupe_explorer.views.loader import Loader
+from netloupe_explorer.views.sidebar import Choices
+from netloupe_explorer.views.tour import Tour
+
+# Bokeh warns of every change that was on its way to a tab as it closed.
+logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
+
+# The page's thread takes turns with the computing ones, many times for each answer.
+sys.setswitchinterval(0.001)
+
+RELEASE_AFTER_SECONDS = 3
+FIRST_PICTURE_SECONDS = 0.7
+
+_release_due = threading.Lock()
+
+
+class Frame(Component):
+    """It never changes, because Panel walks all of a component's children whenever it does."""
+
+    header = Child()
+    sidebar = Children()
+    main = Children()
+
+
+async def begin(
+    document: Any, root: pn.Column, query: Mapping[str, str], look: Look, start: Start | None
+) -> None:
+    """Build the page in `root`. A first picture that is quick to come goes out with the rest."""
+    with set_curdoc(document):
+        thread = PageThread(document)
+        state = State(thread.soon)
+        state.look, state.loaded = look, False
+        opening = Opening(state, query, start)
+        deck = Deck(state, on_token=opening.identify)
+        opening.on_address = lambda address: setattr(deck, "query", address)
+        tour, loader = Tour(state), Loader(state, start.receipt if start else None)
+        sidebar = [loader.__panel__(), Choices(state), Finder(state)]
+        root.append(Frame(header=Actions(state, deck, tour), sidebar=sidebar, main=[tour, deck, deck.body]))
+        pn.state.onload(lambda: state.soon(lambda: setattr(state, "loaded", True)))
+        pn.state.on_session_destroyed(lambda _: _leave(state))
+        opening.begin()
+    await thread.run_while(lambda: state.busy, FIRST_PICTURE_SECONDS)
+
+
+def _leave(state: State) -> None:
+    """Visitors who leave together cost one release, once their work has stopped and Panel has let go."""
+    state.close()
+
+    def release() -> None:
+        _release_due.release()
+        release_memory()
+
+    if _release_due.acquire(blocking=False):
+        timer = threading.Timer(RELEASE_AFTER_SECONDS, release)
+        timer.daemon = True
+        timer.start()

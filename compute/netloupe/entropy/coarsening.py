@@ -78,7 +78,8 @@ def coarsen(
     scales = checked_scales(scales)
     check_contraction(family, eigenvectors)
     links = network.link_count
-    require_memory((150 + 24 * len(scales)) * links, task="Coarsening", size=links)
+    per_link, per_node = 150 + 24 * len(scales), 40 * eigenvectors + 12 * len(scales)
+    require_memory(per_link * links + per_node * network.node_count, task="Coarsening", size=links)
 
     values, vectors = laplacian_eigenpairs(
         network, eigenvectors - 1, tolerance=eigen_tolerance(network), progress=within(progress, 0, 0.6)

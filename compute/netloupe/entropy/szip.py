@@ -12,7 +12,7 @@ from netloupe.arrays import Counts, Indices
 from netloupe.kernels import kernel
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike, as_network
-from netloupe.prefetch import aligned_empty, prefetch
+from netloupe.prefetch import prefetch
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
 from netloupe.seeds import derived_seed
@@ -21,13 +21,13 @@ from netloupe.seeds import derived_seed
 BATCH = 1_000_000
 # A turn makes six reads, each at a place that the last one gave. Each is fetched this many turns ahead.
 LEAD = 2
-# Up to this many nodes, the neighbours' cells stay in the cache, and fetching them would only cost time.
-CACHED_NODES = 250_000
+# Fetching only costs time while the cache holds it all: the coming nodes' rows, and their neighbours' cells.
+CACHED_ROWS, CACHED_CELLS = 20_000, 250_000
 # The slots of `Partition.totals`. The first four are the result.
 B1_BITS, B1_ONES, B2_BITS, B2_ONES, WIDTHS, SINGLES, CELLS, POOLED, RANDOM = range(9)
-# The columns of `Partition.cells`, of which two rows fill a line of the cache.
-SIZE, POSITION, HEAD, TAIL, HITS, SPLIT = range(6)
-COLUMNS = 8
+# The columns of `Partition.cells`.
+COLUMNS = 6
+SIZE, POSITION, HEAD, TAIL, HITS, SPLIT = range(COLUMNS)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -61,7 +61,6 @@ class Partition(NamedTuple):
     cells: Indices
     pool: Indices
     totals: Counts
-    waiting: Indices  # The neighbours of the node in turn that are not yet coded.
 
 
 def szip_code(graph: NetworkLike, *, relabel: int | None = None, progress: Progress = silent) -> SzipCode:
@@ -72,14 +71,15 @@ def szip_code(graph: NetworkLike, *, relabel: int | None = None, progress: Progr
     depends on the order of the nodes: theirs is used, or a random one if `relabel` gives a seed.
     """
     network = as_network(graph).simple
-    require_memory(coding_bytes(network), task="Compression", size=network.link_count)
+    if coding_bytes(network) > 2**20:  # For less, asking would take longer than the code.
+        require_memory(coding_bytes(network), task="Compression", size=network.link_count)
     state = 0 if relabel is None else derived_seed(relabel, "szip") + 1
     return count_bits(network, state, lambda fraction: progress(fraction, "Compressing"))
 
 
 def coding_bytes(network: Network) -> int:
     """The memory that `count_bits` takes."""
-    return 48 * network.node_count + 4 * network.link_count
+    return 40 * network.node_count + 4 * network.link_count
 
 
 def count_bits(network: Network, state: int, report: Callable[[float], None]) -> SzipCode:
@@ -88,12 +88,10 @@ def count_bits(network: Network, state: int, report: Callable[[float], None]) ->
     partition = Partition(
         cell_of=np.zeros(nodes, np.int32),
         cell_at=np.zeros(nodes + 1, np.int32),
-        cells=aligned_empty((nodes, COLUMNS), np.int32),
+        cells=np.zeros((nodes, COLUMNS), np.int32),
         pool=np.arange(nodes + network.link_count, dtype=np.int32),
         totals=np.array([0, 0, 0, 0, nodes.bit_length(), nodes == 1, 1, nodes, state], np.int64),
-        waiting=np.empty(int(network.degree.max()) + 1, np.int32),
     )
-    partition.cells[0] = 0
     partition.cells[0, SIZE] = partition.cells[0, TAIL] = nodes
     step = 0
     while step < nodes:
@@ -147,7 +145,6 @@ def _write_and_split(cell_at: Indices, cells: Indices, totals: Counts, cell: int
         cells[front, POSITION], cells[cell, POSITION] = position, position + hits
         cell_at[position], cell_at[position + hits] = front, cell
         cells[front, HEAD] = cells[front, TAIL] = totals[POOLED]
-        cells[front, SIZE] = cells[front, HITS] = 0
         totals[POOLED] += hits
         totals[CELLS] += 1
         _resize(cells, totals, front, hits)
@@ -167,7 +164,7 @@ def _fetch_ahead(
     """Guess that the cells which start at the coming steps will be drawn from as they stand."""
     prefetch(cells, cell_at[step + 6 * LEAD] * COLUMNS)
     prefetch(pool, cells[cell_at[step + 5 * LEAD], HEAD])
-    for stage in range(1 if len(cell_of) > CACHED_NODES else 3, 5):
+    for stage in range(1 if len(cell_of) > CACHED_CELLS else 3, 5):
         cell = cell_at[step + stage * LEAD]
         for entry in range(cells[cell, HEAD], min(cells[cell, TAIL], cells[cell, HEAD] + 16) if cell else 0):
             node = pool[entry]
@@ -194,13 +191,12 @@ def _code_nodes(
     cells: Indices,
     pool: Indices,
     totals: Counts,
-    waiting: Indices,
     step: int,
     batch: int,
 ) -> int:
     work = 0
     while step < len(cell_of) and work < batch:
-        if step + 6 * LEAD < len(cell_of):
+        if len(cell_of) > max(CACHED_ROWS, step + 6 * LEAD):
             _fetch_ahead(indptr, indices, cell_of, cell_at, cells, pool, step)
         first = int(np.int64(cell_at[step]))
         node = _draw_node(cell_of, cells, pool, totals, first)
@@ -212,16 +208,14 @@ def _code_nodes(
         totals[B1_BITS] += totals[WIDTHS] - totals[SINGLES]
         totals[B2_BITS] += totals[SINGLES]
 
-        count = 0
         for slot in range(indptr[node], indptr[node + 1]):
-            waiting[count] = indices[slot]
-            prefetch(cells, max(cell_of[indices[slot]], 0) * COLUMNS)
-            count += cell_of[indices[slot]] >= 0
-        for index in range(count):
-            cells[cell_of[waiting[index]], HITS] += 1
-        for index in range(count):
-            neighbour = waiting[index]
+            if cell_of[indices[slot]] >= 0:
+                cells[cell_of[indices[slot]], HITS] += 1
+        for slot in range(indptr[node], indptr[node + 1]):
+            neighbour = indices[slot]
             cell = int(np.int64(cell_of[neighbour]))
+            if cell < 0:
+                continue
             if cells[cell, HITS]:
                 _write_and_split(cell_at, cells, totals, cell)
             front = cells[cell, SPLIT]

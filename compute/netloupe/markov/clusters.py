@@ -9,7 +9,7 @@ import pandas as pd
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError, NotConverged, Undefined
 from netloupe.markov.generator import Side
-from netloupe.markov.kmeans import k_means
+from netloupe.markov.kmeans import MESSAGE, k_means
 from netloupe.markov.modes import MODES, MOST_MODES, Modes, markov_modes
 from netloupe.markov.nesting import nested_order
 from netloupe.network import Network, NetworkLike, as_network
@@ -121,7 +121,9 @@ def clusters_from_modes(
         shortage = f"{wanted} clusters need {wanted} modes, and there are {len(modes)}."
         failures = [note for note in modes.notes if "converged" in note]
         raise NotConverged(f"{shortage} {failures[0]}") if failures else InputError(shortage)
+    progress(0, MESSAGE)
     pieces = np.bincount(network.components)
+    progress(0, MESSAGE)
     if len(pieces) == wanted and pieces.min() >= NEGLIGIBLE_PIECE * network.node_count:
         labels = network.components
     else:
@@ -130,6 +132,7 @@ def clusters_from_modes(
     if k and labels.max() + 1 < k:
         raise Undefined(f"The {k} slowest modes tell only {labels.max() + 1} groups of nodes apart.")
     labels = _largest_first(labels)
+    progress(0.6, MESSAGE)
     # Slower modes count for more, as they do in the time that probability takes to get from node to node.
     lifetimes = 1 / (modes.decay + 0.01 * (modes.decay.max() or 1))
     lifetimes[0] = lifetimes[min(1, len(modes) - 1)]

@@ -57,6 +57,10 @@ class Exponential:
         if self.jumps > MOST_TERMS:
             limit = MOST_TERMS * generator.time_cap
             raise TooLarge(f"The time a = {time:g} is too long for this network; the limit is {limit:.3g}.")
+        self._product = Product(
+            generator.local if generator.symmetric else generator.local.T.tocsr(),
+            (np.ones(generator.node_count), generator.background) if generator.balanced else None,
+        )
 
     @property
     def is_quicker_whole(self) -> bool:
@@ -93,14 +97,6 @@ class Exponential:
         np.maximum(result, 0, out=result)
         result /= result.sum(axis=0)
         return result
-
-    @cached_property
-    def _product(self) -> Product:
-        generator = self.generator
-        return Product(
-            generator.local if generator.symmetric else generator.local.T.tocsr(),
-            (np.ones(generator.node_count), generator.background) if generator.balanced else None,
-        )
 
     @cached_property
     def _radius(self) -> float:

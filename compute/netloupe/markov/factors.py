@@ -53,7 +53,7 @@ class Factors:
             np.full(size, -1, np.int32),
             np.empty(size, np.int32),
             starts[:-1].copy(),
-            np.zeros((size, 2)),
+            *np.zeros((2, size)),
         )
         row = 0
         while row < size:
@@ -117,17 +117,18 @@ def _factorise_rows(
     seen: Indices,
     paths: Indices,
     ends: Counts,
-    work: Floats,
+    across: Floats,
+    down: Floats,
     row: int,
 ) -> int:
-    """Factorise from `row` on, and return the next row. `work` holds that row and that column of A."""
+    """Factorise from `row` on, and return the next row. `across` and `down` hold its row and column of A."""
     size, steps = len(parent), 0
     while row < size and steps < STEPS_PER_CALL:
         top = size
         for link in range(indptr[row], indptr[row + 1]):
             column, length = indices[link], 0
             if column <= row:
-                work[column, 0], work[column, 1] = paired[link].real, paired[link].imag
+                across[column], down[column] = paired[link].real, paired[link].imag
             while column < row and seen[column] != row:
                 seen[column], paths[length] = row, column
                 column = parent[column]
@@ -136,22 +137,40 @@ def _factorise_rows(
             for step in range(length - 1, -1, -1):
                 top -= 1
                 paths[top] = paths[step]
-        pivot = work[row, 0]
         for at in range(top, size):
             column = paths[at]
-            across, down, end = work[column, 0], work[column, 1], ends[column]
-            work[column, 0] = work[column, 1] = 0
-            for entry in range(np.uint64(starts[column]), np.uint64(end)):
-                later = np.uint32(places[entry])
-                work[later, 0] -= across * upper[entry]
-                work[later, 1] -= down * lower[entry]
-            places[end], lower[end], upper[end] = row, across / pivots[column], down / pivots[column]
-            pivot -= lower[end] * down
+            start, end = starts[column], ends[column]
+            # Where links go one way, many entries of the shared pattern are 0.
+            if across[column]:
+                _subtract(across, across[column], upper, places, start, end)
+            if down[column]:
+                _subtract(down, down[column], lower, places, start, end)
+            places[end], lower[end], upper[end] = (
+                row,
+                across[column] / pivots[column],
+                down[column] / pivots[column],
+            )
+            across[row] -= lower[end] * down[column]
+            across[column] = down[column] = 0
             ends[column] += 1
-            steps += 10 + end - starts[column]
-        pivots[row], work[row, 0], work[row, 1] = pivot, 0, 0
+            steps += 10 + end - start
+        pivots[row], across[row], down[row] = across[row], 0, 0
         row += 1
     return row
+
+
+@kernel
+def _subtract(
+    vector: Floats, multiple: float, entries: Floats, places: Indices, start: int, end: int
+) -> None:
+    """Take a multiple of a sparse column from `vector`. The last columns have no gaps, and go much faster."""
+    if end - start > 8 and places[end - 1] - places[start] == end - 1 - start:
+        run, first = vector[places[start] :], np.uint64(start)
+        for step in range(np.uint64(end - start)):
+            run[step] -= multiple * entries[first + step]
+    else:
+        for entry in range(np.uint64(start), np.uint64(end)):
+            vector[np.uint32(places[entry])] -= multiple * entries[entry]
 
 
 @kernel

@@ -19,6 +19,7 @@ from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import random_stream
 from netloupe.structure.locality import CACHED_NODES, localised
+from netloupe.structure.tall import Pause
 from netloupe.threads import map_threads, thread_count
 
 ORDERS = (1.0, 2.0, 3.0, 4.0)
@@ -131,7 +132,8 @@ def renyi_spectra(
     """
     chosen = _checked_orders(orders)
     network = analysed_form(graph, direction=direction, weights=weights)
-    nodes, pause = _chosen_nodes(network, sample, seed), partial(progress, 0, MESSAGE)
+    pause = partial(progress, 0, MESSAGE)
+    nodes = _chosen_nodes(network, sample, seed, pause)
     local, place = localised(network, pause)
     generators = []
     for side in SIDES[: 1 + network.directed]:
@@ -173,7 +175,9 @@ def _checked_orders(orders: Iterable[float]) -> tuple[float, ...]:
     return chosen
 
 
-def _chosen_nodes(network: Network, sample: int | Iterable[Hashable] | None, seed: int) -> Indices:
+def _chosen_nodes(
+    network: Network, sample: int | Iterable[Hashable] | None, seed: int, pause: Pause
+) -> Indices:
     count = network.node_count
     if sample is None:
         exact = count <= EXACT_NODES and count * network.link_count <= EXACT_NODES_TIMES_LINKS
@@ -185,7 +189,10 @@ def _chosen_nodes(network: Network, sample: int | Iterable[Hashable] | None, see
     else:
         # Entropy mostly follows strength, so even steps along that order beat a plain random sample.
         stream, matrix = random_stream(seed, "spectra"), network.matrix()
-        by_strength = np.lexsort((stream.random(count), matrix.sum(axis=0), matrix.sum(axis=1)))
+        by_strength = np.argsort(stream.random(count))
+        for axis in (0, 1):
+            pause()
+            by_strength = by_strength[np.argsort(matrix.sum(axis=axis)[by_strength], kind="stable")]
         nodes = np.sort(by_strength[((np.arange(sample) + stream.random()) * count / sample).astype(int)])
     if not len(nodes):
         raise InputError("The sample must hold at least one node.")

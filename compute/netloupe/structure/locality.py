@@ -15,6 +15,8 @@ from netloupe.structure.tall import Pause
 CACHED_NODES = 15_000
 LINKS_PER_CALL = 2_000_000
 VOTING_ROUNDS = 2
+# A node with more links than this is near everything, so it says nothing about where its neighbours belong.
+HUB_LINKS = 1_000
 # Runs of this many nodes are sorted by degree, so that the processor can predict where each row ends.
 RUN_NODES = 512
 
@@ -28,7 +30,7 @@ def localised(network: Network, pause: Pause) -> tuple[Network, Indices]:
     nodes = np.arange(size, dtype=np.int32)
     if size <= CACHED_NODES:
         return network, nodes
-    labels, votes = nodes.copy(), np.zeros(size, np.int32)
+    labels, votes = np.where(network.degree > HUB_LINKS, size, nodes), np.zeros(size + 1, np.int32)
     for first, stop in VOTING_ROUNDS * equal_ranges(network.degree, LINKS_PER_CALL):
         pause()
         _follow_neighbours(network.indptr, network.indices, labels, votes, first, stop)
@@ -72,13 +74,16 @@ def merged(matrix: sparse.csr_array, groups: Indices, count: int, pause: Pause) 
 def _follow_neighbours(
     indptr: Indices, indices: Indices, labels: Indices, votes: Indices, first: int, stop: int
 ) -> None:
-    """Each node takes the label that is commonest among its neighbours."""
+    """Each node takes its neighbours' commonest label. Hubs keep the last label to themselves."""
+    hub = len(labels)
     for node in range(first, stop):
+        if labels[node] == hub:
+            continue
         most = 0
         for link in range(indptr[node], indptr[node + 1]):
             label = labels[indices[link]]
             votes[label] += 1
-            if votes[label] > most:
+            if votes[label] > most and label != hub:
                 most, labels[node] = votes[label], label
         for link in range(indptr[node], indptr[node + 1]):
             votes[labels[indices[link]]] = 0
@@ -86,9 +91,9 @@ def _follow_neighbours(
 
 @kernel
 def _ranks_by_search(indptr: Indices, indices: Indices, labels: Indices) -> Indices:
-    """For each node, how many other labels a breadth-first search meets before its own."""
+    """For each node, how many other labels a breadth-first search meets before its own. It stops at hubs."""
     size = len(labels)
-    seen, queue, rank = np.zeros(size, np.bool_), np.empty(size, np.int32), np.full(size, -1, np.int32)
+    seen, queue, rank = np.zeros(size, np.bool_), np.empty(size, np.int32), np.full(size + 1, -1, np.int32)
     done = end = met = 0
     for root in range(size):
         if not seen[root]:
@@ -100,6 +105,8 @@ def _ranks_by_search(indptr: Indices, indices: Indices, labels: Indices) -> Indi
             if rank[labels[node]] < 0:
                 rank[labels[node]] = met
                 met += 1
+            if labels[node] == size:
+                continue
             for link in range(indptr[node], indptr[node + 1]):
                 if not seen[indices[link]]:
                     seen[indices[link]], queue[end] = True, indices[link]

@@ -124,9 +124,9 @@ def network_spectra(graph: NetworkLike, *, seed: int = 0, progress: Progress = s
     require_memory(
         100 * (network.link_count + network.node_count), task="A spectrum", size=network.link_count
     )
+    progress(0, "Finding eigenvalues")
     matrices = network.matrix(), laplacian(network.matrix())
     if network.node_count <= EXACT_UP_TO:
-        progress(0, "Finding eigenvalues")
         eigenvalues = [np.linalg.eigvalsh(matrix.toarray()) for matrix in matrices]
         spectra = [Spectrum(values=np.quantile(each, SHARES), error=0 * SHARES) for each in eigenvalues]
         connectivity = eigenvalues[1][1]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import importlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import panel as pn
 from panel.io.resources import LOCAL_DIST
+from panel.theme import DefaultTheme, Design
 
 from netloupe_assets import page_file
 from netloupe_explorer.plots.palette import Look
@@ -25,8 +26,15 @@ SCRIPTS = "\n".join(
 )
 
 
+class Unstyled(Design):
+    """The page styles itself and its plots. Panel's own design has every part fetch two more stylesheets."""
+
+    _themes: ClassVar[dict[str, type]] = {"default": DefaultTheme, "dark": DefaultTheme}
+
+
 def dashboard(start: Start | None = None) -> pn.Column:
     """The page for the current session. It opens on `start`, unless the address names something."""
+    pn.config.design = Unstyled
     document, root = pn.state.curdoc, pn.Column(sizing_mode="stretch_both")
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     look = Look(dark=query.pop("theme", "") == "dark")

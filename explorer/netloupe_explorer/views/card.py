@@ -165,18 +165,22 @@ class Card(pn.viewable.Viewer):
 
     def suspend(self) -> None:
         """Stop any work, to be asked for again at the next refresh."""
-        if self._task.running:
+        if self._unfinished:
             self._task.cancel()
             self._request = None
 
+    @property
+    def _unfinished(self) -> bool:
+        """Working, or due to start once it scrolls into view."""
+        return self._task.running or (self._request is not None and not self._caption.seen)
+
     def _cancel(self, *_: object) -> None:
-        """A card that is not yet in view is cancelled too, or scrolling would start the work again."""
-        if self._task.running or (self._request is not None and not self._caption.seen):
+        if self._unfinished:
             self._task.cancel()
             self._draw("Cancelled.", status="cancelled")
 
     def _seen(self, *_: object) -> None:
-        if self._caption.status == "waiting":
+        if self._caption.status == "waiting" and self._request is not None:
             self._start()
 
     def _resume(self, *_: object) -> None:

@@ -1,5 +1,7 @@
 """The base of the parts of the page that are written in JavaScript."""
 
+from typing import Any
+
 from panel.custom import JSComponent
 
 
@@ -11,3 +13,9 @@ class Component(JSComponent):
     """
 
     _esm = "export const render = (context) => drawPart(context)"
+
+    def _process_param_change(self, params: dict[str, Any]) -> dict[str, Any]:
+        """Leaves out the stylesheet of Panel's spinner: a part waits for it, and is then laid out again."""
+        properties: dict[str, Any] = super()._process_param_change(params)
+        properties.pop("stylesheets", None)
+        return properties

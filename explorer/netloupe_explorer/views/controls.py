@@ -69,8 +69,9 @@ class Control(Component):
         shown, (low, high) = self.shown, self.limits
         if shown == self._as_shown():
             return
-        if self.kind == "toggles" and isinstance(shown, list):
-            self.value = [value for text, value in self.options.items() if text in shown]
+        if self.kind == "toggles":
+            if isinstance(shown, list):
+                self.value = [value for text, value in self.options.items() if text in shown]
         elif type(shown) is TYPED.get(self.kind):
             if (low is None or shown >= low) and (high is None or shown <= high):
                 self.value = shown

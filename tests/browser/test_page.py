@@ -1,0 +1,58 @@
+import re
+
+import networkx as nx
+from playwright.sync_api import expect
+
+import netloupe as nl
+from tests.browser.driver import App, serving
+
+DISC = "Hyperbolic disc"
+
+
+def test_the_theme_and_the_sidebar_switch_and_the_theme_survives_a_reload(app):
+    light = app.open(sample="karate", theme="nonsense").painted(DISC)
+    app.page.get_by_role("button", name="Dark theme").click()
+    expect(app.page).to_have_url(re.compile("theme=dark"))
+    expect(app.page.locator("body")).to_have_css("background-color", "rgb(18, 18, 18)")
+    dark = app.settle().painted(DISC)
+    assert dark != light
+    app.page.reload()
+    assert app.settle().painted(DISC) == dark
+    app.page.get_by_role("button", name="Sidebar").click()
+    expect(app.page.get_by_role("searchbox", name="Find a node")).to_be_hidden()
+    assert app.painted(DISC)["count"] > 1000
+
+
+def test_cancel_also_holds_back_the_cards_further_down(app, tmp_path):
+    nl.write(nl.generate_s1(50_000, seed=3).network, tmp_path / "large.edges")
+    app.open(sample="karate").page.get_by_label("Open a file").set_input_files(tmp_path / "large.edges")
+    expect(app.card(DISC)).to_contain_text("Still embedding")
+    app.card(DISC).get_by_role("button", name="Cancel").click()
+    for title in (DISC, "Collapse distance"):
+        app.card(title).scroll_into_view_if_needed()
+        expect(app.card(title)).to_have_attribute("data-seen", "true")
+        expect(app.card(title)).to_contain_text("Cancelled.")
+        expect(app.plot(title)).to_be_hidden()
+    app.card(DISC).get_by_role("button", name="Resume").click()
+    expect(app.card("Collapse distance")).to_have_attribute("data-status", "waiting")
+    app.sample("karate")
+    assert app.painted(DISC)["count"] > 1000
+
+
+def test_a_served_project_keeps_a_changed_setting_across_a_reload_and_the_page_says_when_it_is_gone(
+    browser, tmp_path
+):
+    nl.save_project(nl.Study(nx.karate_club_graph(), r=4), tmp_path / "club.netloupe")
+    with serving(tmp_path / "club.netloupe") as (server, url):
+        app = App(browser, url).open()
+        expect(app.card(DISC)).to_contain_text("merge 4 at a time")
+        app.page.get_by_label("Block size r").fill("2")
+        app.page.keyboard.press("Enter")
+        expect(app.card(DISC)).to_contain_text("merge 2 at a time")
+        expect(app.page).not_to_have_url(re.compile(r"\br=4"))
+        app.page.reload()
+        expect(app.ready(DISC)).to_contain_text("34 nodes merge 2 at a time")
+        assert app.problems == []
+        server.kill()
+        expect(app.page.get_by_role("alert").filter(has_text="The server is gone")).to_be_visible()
+        app.context.close()

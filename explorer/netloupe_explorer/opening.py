@@ -48,7 +48,7 @@ class Opening:
             raise InputError(
                 "This address was for a file opened in another browser tab. Drop the file again."
             )
-        project = open_project(bytes(block))
+        project = open_project(bytes(block), progress=progress)
         return Start(project.study, project.title, reading=project.view["reading"])
 
     def _load(self, find: Callable[[Progress], Start]) -> None:

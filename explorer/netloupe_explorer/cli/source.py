@@ -52,7 +52,7 @@ class Opener:
         elif file.suffix.lower() == ".netloupe":
             from netloupe.project import open_project
 
-            project = open_project(file)
+            project = open_project(file, progress=self.out.progress)
             start = Start(project.study, project.title or file.name, view=project.view)
         else:
             network, receipt = io.read_with_receipt(file, progress=self.out.progress, **self.reading)

@@ -20,7 +20,8 @@ Style = Literal["disc", "circle"]
 REACH = 1.06
 WHOLE: Extent = (-REACH, REACH, -REACH, REACH)
 FRAME = Axis(range=(-REACH, REACH), hidden=True)
-MOST_NODES = 3600
+# Up to the first number every node is drawn; past it, the second number of them.
+MOST_NODES, SAMPLED_NODES = 3600, 3000
 MOST_PATH_POINTS = 1_200_000
 LINK_ALPHA = 0.55
 
@@ -89,8 +90,8 @@ def shown_nodes(embedding: Embedding, style: Style = "disc", window: Extent = WH
     nodes = nodes[np.argsort(embedding.network.degree[nodes], kind="stable")]
     if len(nodes) <= MOST_NODES:
         return nodes
-    hubs = MOST_NODES // 2
-    others = np.linspace(0, len(nodes) - hubs - 1, MOST_NODES - hubs).astype(int)
+    hubs = SAMPLED_NODES // 2
+    others = np.linspace(0, len(nodes) - hubs - 1, SAMPLED_NODES - hubs).astype(int)
     return np.concatenate([nodes[others], nodes[-hubs:]])
 
 

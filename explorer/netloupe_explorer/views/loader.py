@@ -225,7 +225,7 @@ class SourcePanel(Receiver):
 
         self._start(
             f"Opening {file.name}",
-            lambda _: open_project(file.data),
+            lambda progress: open_project(file.data, progress=progress),
             lambda project: self._state.open(project.study, title=project.title, view=project.view),
         )
 

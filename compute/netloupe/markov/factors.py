@@ -53,7 +53,8 @@ class Factors:
             np.full(size, -1, np.int32),
             np.empty(size, np.int32),
             starts[:-1].copy(),
-            *np.zeros((2, size)),
+            np.zeros(size),
+            np.zeros(size),
         )
         row = 0
         while row < size:

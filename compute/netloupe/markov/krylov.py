@@ -61,14 +61,14 @@ def leading_subspace(
     """
     exact = replace(problem, rough_slack=None)
     first = problem if trial_steps is None else replace(exact, budget=min(trial_steps, problem.budget))
-    found, scores, steps = _search(first, known, count, problem.floor, progress)
+    found, scores, steps = _search(first, known, count, problem.floor, within(progress, 0, 0.75))
     if (first.rough_slack and steps >= first.budget) or (trial_steps and len(found) < count):
         return np.vstack([known, found])
     bar_place = min(count, len(scores)) - 1
     while len(found):
         known = np.vstack([known, found])
         bar = np.sort(scores)[::-1][bar_place]
-        found, more, _ = _search(exact, known, 1, bar, within(progress, 1, 1), steps // 2)
+        found, more, _ = _search(exact, known, 1, bar, within(progress, 0.75, 0.75), steps // 2)
         scores = np.r_[scores, more]
     return known
 

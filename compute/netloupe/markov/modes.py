@@ -163,8 +163,8 @@ def _rough_note(generator: Generator, values: Array, vectors: Array, pause: Paus
         return []
     return [
         f"From mode {min(shares)} on, modes are approximate, with residuals up to "
-        f"{100 * max(shares.values()):.2g}% of their decay. Many eigenvalues lie that close together, and "
-        "mixtures of their modes fade alike."
+        f"{100 * max(shares.values()):.2g}% of their decay. They fade as stated, but their eigenvalues lie "
+        "too close together, or are too sensitive, to be told exactly."
     ]
 
 

@@ -15,11 +15,12 @@ from netloupe.structure.tall import Pause
 FINE_NODES = 10_000
 # A residual of this share of its decay leaves a mode true for as long as it lasts.
 ROUGH = 0.01
-# How many bare products with Q take as long as one step of a search.
+# The series may take this many products with Q for each step that a plain search would get.
 PRODUCTS_PER_STEP = 4
 # As natural logarithms: how far exp(aQ) favours the disc's edge over its centre, and 0 over that edge.
 EDGE_GROWTH, MOST_GROWTH = 10, 12
-MOST_REACH = 1.15
+# Eigenvalues whose reach differs from the radius by this factor fill some other shape.
+RADIUS_SLACK = 1.15
 
 
 def tolerance_for(generator: Generator) -> float:
@@ -73,7 +74,7 @@ def exponential(generator: Generator, settled: Floats, pause: Pause) -> Problem 
         total += term
         if np.linalg.norm(term) <= 1e-4 * np.linalg.norm(total):
             break
-    if reach > MOST_REACH * radius:
+    if not radius / RADIUS_SLACK < reach < radius * RADIUS_SLACK:
         return None
 
     def apply(vector: Floats) -> Floats:

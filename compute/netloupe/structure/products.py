@@ -47,8 +47,8 @@ class Product:
         threaded: bool = False,
     ) -> None:
         self.size: int = matrix.shape[0]
-        left, self._right = rank_one or (np.zeros(self.size), None)
-        self._left = frozen(left, np.float64)
+        self._left = frozen(rank_one[0] if rank_one else np.zeros(self.size), np.float64)
+        self._right = rank_one[1] if rank_one else None
         # The kernels look ahead, also from the last link.
         padded = np.concatenate([matrix.indices, np.zeros(LINKS_AHEAD, np.int32)])
         self._rows = (

@@ -27,6 +27,7 @@ def crowd(browser, folder, count):
         url,
     ):
         process, owner = psutil.Process(server.pid), App(browser, url)
+        # The owner's visit also loads the code that the others need, which stays in memory for good.
         owner.open(sample="karate").drop(folder / "private.csv")
         before = process.memory_info().rss
         visitors = [App(browser, url) for _ in range(count)]
@@ -38,7 +39,6 @@ def crowd(browser, folder, count):
         peak = process.memory_info().rss
         for visitor in [owner, *visitors]:
             visitor.context.close()
-        (folder / "leaving").touch()
         deadline = time.monotonic() + 120
         while (folder / "visitors").read_text() != "0" and time.monotonic() < deadline:
             time.sleep(1)

@@ -1,6 +1,5 @@
 """`netloupe serve`, which also logs each step that it computes and how many visitors it holds in memory."""
 
-import gc
 import os
 import threading
 import time
@@ -30,8 +29,6 @@ def counted(state, *arguments):
 
 def report():
     while True:
-        if (folder / "leaving").exists():
-            gc.collect()
         (folder / "visitors").write_text(str(len(states)))
         time.sleep(2)
 

@@ -184,6 +184,7 @@ def reverse_runs(
     total = 0.0
     around = np.float32(length)
     for start in range(first, stop):
+        # Fetch what the next nodes to join the run will need, each a step after what it depends on.
         prefetch(indptr, order[(start + longest + 2) % size])
         soon = indptr[order[(start + longest + 1) % size]]
         prefetch(indices, soon)

@@ -18,7 +18,7 @@ from netloupe.io.sources import Source, load
 from netloupe.io.text import decode
 from netloupe.io.values import as_text, typed
 from netloupe.io.workbooks import read_workbook
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 
 
 def load_sheet(
@@ -31,9 +31,9 @@ def load_sheet(
         likely = ([name for name in sheets if is_node_table(name)] or list(sheets))[:1] if nodes else []
         return sheets[choose_part({name: name for name in sheets}, options.part, "sheets", likely)]
     if format is None:
-        text = decode(file.data, options.encoding)
+        text = decode(file.data, options.encoding, within(progress, 0, 0.1))
         if (format := text_format(text.start, file.suffix)) == "table":
-            return text_sheet(text, options, progress)
+            return text_sheet(text, options, within(progress, 0.1, 1))
     raise InputError(f"Expected a table in CSV or Excel, and this is {FORMATS.get(format, 'an archive')}.")
 
 

@@ -47,7 +47,7 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
         if position and kind in ("vertices", "partition", "vector", "permutation", "cluster"):
             break
         if kind in ("vertices", "arcs", "edges", "arcslist", "edgeslist", "matrix"):
-            rows = split_text(in_blocks(StringIO(text[start:stop])), " ", progress=progress).rows
+            rows = split_text(list(in_blocks(StringIO(text[start:stop] + "\n"))), " ", progress=progress).rows
             rows = Rows(rows.cells, rows.starts, rows.widths, rows.lines + text.count("\n", 0, start))
             if kind == "vertices":
                 _label_vertices(links, rows)

@@ -134,9 +134,11 @@ def _links(file: Upload, options: ReadOptions, progress: Progress, timed: bool, 
     elif format == "npz":
         links = read_npz(file, options)
     else:
-        text = decode(file.data, options.encoding)
+        text = decode(file.data, options.encoding, within(progress, 0, 0.1))
         format = format or text_format(text.start, file.suffix)
-        links = _text_links(text, format, with_layout_of(file.suffix, options), progress, timed)
+        links = _text_links(
+            text, format, with_layout_of(file.suffix, options), within(progress, 0.1, 1), timed
+        )
         links.account.encoding = text.encoding
         if options.encoding is None and not text.encoding.startswith(("ascii", "utf")):
             links.account.notes.append(

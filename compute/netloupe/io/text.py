@@ -1,9 +1,11 @@
 """From bytes to text."""
 
+from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 from typing import NamedTuple, TextIO
 
 from netloupe.errors import InputError
+from netloupe.progress import Progress
 
 # Not cp1250: in a list of names it can't be told from cp1252, and Western files would be taken for it.
 _ENCODINGS = (
@@ -28,22 +30,23 @@ class Text(NamedTuple):
         return "".join(self.blocks)
 
 
-def decode(data: bytes, encoding: str | None = None) -> Text:
+def decode(data: bytes, encoding: str | None, progress: Progress) -> Text:
     import chardet
 
     encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("The file is not text, nor any binary format that holds a network.")
+    blocks, stream = list[str](), BytesIO(data)
     try:
-        first, *rest = in_blocks(TextIOWrapper(BytesIO(data), encoding))
+        for block in in_blocks(TextIOWrapper(stream, encoding)):
+            progress(stream.tell() / len(data), "Reading text")
+            blocks.append(block if blocks else block.removeprefix("\ufeff"))
     except (LookupError, UnicodeError) as error:
         raise InputError(f"The file can't be read as {encoding}: {error}.") from error
-    blocks = [first.removeprefix("\ufeff"), *rest]
     if not any(map(str.strip, blocks)):
         raise InputError("The file is empty.")
     return Text(blocks, encoding.lower())
 
 
-def in_blocks(stream: TextIO) -> list[str]:
-    """At least one block."""
-    return list(iter(lambda: stream.read(_BLOCK) + stream.readline(), "")) or [""]
+def in_blocks(stream: TextIO) -> Iterator[str]:
+    return iter(lambda: stream.read(_BLOCK) + stream.readline(), "")

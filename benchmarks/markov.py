@@ -129,7 +129,7 @@ def main() -> None:
     )
     flags = parser.parse_args()
     # Compile first, in both precisions.
-    warm = planted(12_000, {1: 0.2, 2: 0.8}, degree=8)
+    warm = planted(16_000, {1: 0.2, 2: 0.8}, degree=8)
     nl.markov_clusters(warm, 2)
     nl.renyi_spectra(generate_family("star", 20_000), sample=4)
     if flags.large:

@@ -19,8 +19,8 @@ ROUGH = 0.01
 PRODUCTS_PER_STEP = 4
 # As natural logarithms: how far exp(aQ) favours the disc's edge over its centre, and 0 over that edge.
 EDGE_GROWTH, MOST_GROWTH = 10, 12
-# Eigenvalues whose reach differs from the radius by this factor fill some other shape.
-RADIUS_SLACK = 1.15
+# Eigenvalues that reach this many times the radius fill some other shape.
+MOST_REACH = 1.15
 
 
 def tolerance_for(generator: Generator) -> float:
@@ -74,7 +74,7 @@ def exponential(generator: Generator, settled: Floats, pause: Pause) -> Problem 
         total += term
         if np.linalg.norm(term) <= 1e-4 * np.linalg.norm(total):
             break
-    if not radius / RADIUS_SLACK < reach < radius * RADIUS_SLACK:
+    if reach > MOST_REACH * radius:
         return None
 
     def apply(vector: Floats) -> Floats:

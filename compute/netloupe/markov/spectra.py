@@ -18,7 +18,7 @@ from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import random_stream
-from netloupe.structure.locality import CACHED_NODES, localised
+from netloupe.structure.locality import localised
 from netloupe.structure.tall import Pause
 from netloupe.threads import map_threads, thread_count
 
@@ -209,7 +209,7 @@ def _column_entropies(
     if len(nodes) == count and exponential.is_quicker_whole:
         matrix = exponential.whole(lambda fraction: progress(fraction, MESSAGE))
         return np.array([_entropies(matrix, order)[nodes] for order in orders])
-    width = 32 if count <= CACHED_NODES else 16
+    width = 32 if count <= 100_000 else 16
     blocks = [nodes[first : first + width] for first in range(0, len(nodes), width)]
     needed = 8.0 * count * 5 * width * min(thread_count(), len(blocks))
     require_memory(needed, task=MESSAGE, size=count, unit="nodes")

@@ -147,8 +147,8 @@ class _Tour:
     def _reverser(self, longest: int, centre: Floats) -> Callable[[int, int], float]:
         level, readings = self.level, np.zeros(self.level.size, np.int32)
         links = level.indptr, level.indices, level.count, self._softness
-        state = level.width, self._order, centre, readings, self._length
-        return lambda first, stop: reverse_runs(first, stop, longest, *links, *state)
+        arguments = longest, *links, level.width, self._order, centre, readings, self._length
+        return lambda first, stop: reverse_runs(first, stop, *arguments)
 
     def jump(self, random: np.random.Generator, *, inertia: float, blur: float = 0) -> None:
         """Move each group to where its links are shortest, then space the groups out again."""

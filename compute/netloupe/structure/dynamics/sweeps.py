@@ -66,7 +66,9 @@ def sweep_phases(
 
 
 @kernel
-def _moebius(x: Array, y: Array, turn: Array, pull_x: Array, pull_y: Array) -> tuple[Array, Array]:
+def _moebius(
+    x: np.float32, y: np.float32, turn: np.float32, pull_x: np.float32, pull_y: np.float32
+) -> tuple[np.float32, np.float32]:
     """z′ = z̄w²/|w|², with w = z + f·(i·turn·z + pull), f = tanh(√q)/√q and q = |pull|² − turn²."""
     one, third, half = np.float32(1), np.float32(1 / 3), np.float32(0.5)
     q = pull_x * pull_x + pull_y * pull_y - turn * turn

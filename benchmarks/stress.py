@@ -1,5 +1,6 @@
 """Many visitors, and many quick changes, on loopback: python -m benchmarks.stress [VISITORS]"""
 
+import contextlib
 import random
 import sys
 import tempfile
@@ -19,31 +20,42 @@ SAMPLES = ("karate", "les-miserables", "c-elegans", "us-economy")
 DISC = "Hyperbolic disc"
 
 
-def crowd(browser, folder, count):
+@contextlib.contextmanager
+def watched(folder):
+    """A server's URL, and a function that gives its resident megabytes."""
     command = [sys.executable, "-m", "benchmarks.watched_server", "serve", "--no-browser"]
+    with serving(command=command, WATCH_DIR=str(folder), NETLOUPE_CACHE_DIR=str(folder / "cache")) as served:
+        yield served[1], lambda: psutil.Process(served[0].pid).memory_info().rss >> 20
+
+
+def leave(folder, visitors):
+    """Close their pages, and return how many the server still holds once it has had time to notice."""
+    for visitor in visitors:
+        visitor.context.close()
+    deadline = time.monotonic() + 120
+    while (folder / "visitors").read_text() != "0" and time.monotonic() < deadline:
+        time.sleep(1)
+    time.sleep(5)
+    return int((folder / "visitors").read_text())
+
+
+def crowd(browser, folder, count):
     nl.write(nl.generate_s1(500, seed=5).network, folder / "private.csv")
-    with serving(command=command, WATCH_DIR=str(folder), NETLOUPE_CACHE_DIR=str(folder / "crowd")) as (
-        server,
-        url,
-    ):
-        process, owner = psutil.Process(server.pid), App(browser, url)
-        # The owner's visit also loads the code that the others need, which stays in memory for good.
-        owner.open(sample="karate").drop(folder / "private.csv")
-        before = process.memory_info().rss
+    nl.write(nl.generate_s1(200_000, seed=5).network, folder / "large.csv")
+    with watched(folder) as (url, resident):
+        # This visit also loads the code that the others need, which stays in memory for good.
+        owner = App(browser, url).open(sample="us-economy").drop(folder / "private.csv")
+        before = resident()
         visitors = [App(browser, url) for _ in range(count)]
         for visitor in visitors:
             visitor.page.goto(f"{url}?sample=c-elegans", wait_until="commit")
         pictures = {visitor.settle().painted(DISC)["hash"] for visitor in visitors}
         leaks = sum(visitor.page.get_by_text("private").count() for visitor in visitors)
         problems = [problem for visitor in visitors for problem in visitor.problems]
-        peak = process.memory_info().rss
-        for visitor in [owner, *visitors]:
-            visitor.context.close()
-        deadline = time.monotonic() + 120
-        while (folder / "visitors").read_text() != "0" and time.monotonic() < deadline:
-            time.sleep(1)
-        time.sleep(1)
-        held, after = int((folder / "visitors").read_text()), process.memory_info().rss
+        owner.page.get_by_label("Open a file").set_input_files(folder / "large.csv")
+        expect(owner.page.get_by_role("banner")).to_contain_text("large.csv")
+        expect(owner.card(DISC)).to_contain_text("Zoom in for the smaller nodes")
+        peak, held, after = resident(), leave(folder, [owner, *visitors]), resident()
     repeats = Counter((folder / "computed").read_text().split())
     target(f"{count} visitors: most runs of any one step", max(repeats.values()), at_most=1)
     target("Different pictures among them", len(pictures), at_most=1)
@@ -53,10 +65,11 @@ def crowd(browser, folder, count):
         at_most=0,
         detail=str(problems[:1]),
     )
-    detail = "resident MB before, during, after: " + ", ".join(
-        f"{size >> 20}" for size in (before, peak, after)
+    target("Visitors still in memory after they leave", held, at_most=0)
+    detail = f"resident MB before, with them and a large upload, and after: {before}, {peak}, {after}"
+    target(
+        "Share of their memory that went back to the system", (peak - after) / (peak - before), detail=detail
     )
-    target("Visitors still in memory after they leave", held, at_most=0, detail=detail)
 
 
 def churn(app, changes, seed=0):

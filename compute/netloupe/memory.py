@@ -1,6 +1,8 @@
 """Refusing work that would not fit in memory, and giving memory back."""
 
+import ctypes
 import gc
+import platform
 
 import psutil
 
@@ -23,6 +25,6 @@ def release_memory() -> None:
     import pyarrow as pa
 
     gc.collect()
-    # The second is the C library's own, which numpy uses too.
-    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-        pool.release_unused()
+    pa.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

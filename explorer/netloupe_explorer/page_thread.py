@@ -18,12 +18,15 @@ class PageThread:
     def __init__(self, document: Any) -> None:
         self._document = document
         self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._ready = False
+        self._ready = self._closed = False
         self._rest_until = 0.0
         self._loop = asyncio.get_running_loop()
         pn.state.onload(self._loaded)
+        pn.state.on_session_destroyed(self._close)
 
     def soon(self, callback: Callable[[], None]) -> None:
+        if self._closed:
+            return
         self._due.put(callback)
         # Asked from another thread while the document is held, Bokeh can lose a callback.
         with contextlib.suppress(RuntimeError):
@@ -41,6 +44,11 @@ class PageThread:
     def _loaded(self) -> None:
         self._ready = True
         self._wake()
+
+    def _close(self, _: object) -> None:
+        """Panel keeps one closed document for good, whose queued work and unsent models hold user data."""
+        self._closed, self._due = True, queue.SimpleQueue()
+        self._document.models.flush_synced()
 
     def _wake(self) -> None:
         # A browser that is still building the page would miss changes.

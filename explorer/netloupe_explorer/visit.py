@@ -3,8 +3,10 @@
 import logging
 import sys
 import threading
+import time
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakSet
 
 import panel as pn
 from panel.custom import Child, Children
@@ -30,10 +32,11 @@ logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
 # The page's thread takes turns with the computing ones, many times for each answer.
 sys.setswitchinterval(0.001)
 
-RELEASE_AFTER_SECONDS = 3
+RELEASE_PAUSES = (2, 4, 8, 16, 32)
 FIRST_PICTURE_SECONDS = 0.7
 
-_release_due = threading.Lock()
+_gone: WeakSet[State] = WeakSet()
+_releasing = threading.Lock()
 
 
 class Frame(Component):
@@ -65,14 +68,17 @@ async def begin(
 
 
 def _leave(state: State) -> None:
-    """Visitors who leave together cost one release, once their work has stopped and Panel has let go."""
     state.close()
+    _gone.add(state)
+    if _releasing.acquire(blocking=False):
+        threading.Thread(target=_release, name="netloupe-release", daemon=True).start()
 
-    def release() -> None:
-        _release_due.release()
+
+def _release() -> None:
+    """Visitors who leave together share this. One whose work is slow to stop is freed at a later try."""
+    for pause in RELEASE_PAUSES:
+        time.sleep(pause)
         release_memory()
-
-    if _release_due.acquire(blocking=False):
-        timer = threading.Timer(RELEASE_AFTER_SECONDS, release)
-        timer.daemon = True
-        timer.start()
+        if not _gone:
+            break
+    _releasing.release()

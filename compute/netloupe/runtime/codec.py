@@ -63,10 +63,11 @@ class Encoder:
             return ["reference", name]
         if id(record) in self._positions:
             return ["again", self._positions[id(record)]]
-        fields = {name: self.encode(getattr(record, name)) for name in _field_names(type(record)) or ()}
+        kind: type = type(record)
+        fields = {name: self.encode(getattr(record, name)) for name in _field_names(kind) or ()}
         self._positions[id(record)] = len(self.records)
         self.records.append(record)
-        return ["record", type(record).__module__, type(record).__qualname__, fields]
+        return ["record", kind.__module__, kind.__qualname__, fields]
 
     def _names(self, names: pd.Index) -> Any:
         if isinstance(names, pd.RangeIndex):

@@ -11,6 +11,7 @@ from weakref import WeakSet
 import panel as pn
 from panel.custom import Child, Children
 from panel.io.state import set_curdoc
+from tornado.websocket import WebSocketClosedError
 
 from netloupe.memory import release_memory
 from netloupe_explorer.opening import Opening
@@ -26,8 +27,11 @@ from netloupe_explorer.views.loader import Loader
 from netloupe_explorer.views.sidebar import Choices
 from netloupe_explorer.views.tour import Tour
 
-# Bokeh warns of every change that was on its way to a tab as it closed.
+# Bokeh and asyncio warn of every change that was on its way to a tab as it closed.
 logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)
+logging.getLogger("asyncio").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
+)
 
 # The page's thread takes turns with the computing ones, many times for each answer.
 sys.setswitchinterval(0.001)

@@ -177,9 +177,14 @@ class App:
         expect(self.page.get_by_role("banner")).to_contain_text(title or path.name)
         return self.settle()
 
+    def type(self, box, text):
+        """Replace a box's text key by key, which `fill` doesn't do, and press Enter."""
+        box.select_text()
+        box.press_sequentially(text)
+        box.press("Enter")
+
     def find(self, name):
-        self.page.get_by_role("searchbox", name="Find a node").fill(name)
-        self.page.keyboard.press("Enter")
+        self.type(self.page.get_by_role("searchbox", name="Find a node"), name)
         expect(self.inspector).to_be_visible()
 
     @property

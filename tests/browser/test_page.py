@@ -23,6 +23,27 @@ def test_the_theme_and_the_sidebar_switch_and_the_theme_survives_a_reload(app):
     assert app.painted(DISC)["count"] > 1000
 
 
+def test_the_keyboard_reaches_the_menu_the_settings_and_the_tabs(app):
+    page = app.open(sample="karate").page
+    page.get_by_role("button", name="Export").press("Enter")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("menuitem", name="Save project")).to_be_focused()
+    page.keyboard.press("Escape")
+    page.get_by_label("Block size r").press("Tab")
+    page.keyboard.type("7\n")
+    expect(page).to_have_url(re.compile("seed=7"))
+    page.get_by_role("searchbox", name="Find a node").press("Tab")
+    expect(page.get_by_role("tab", name="Zoom")).to_be_focused()
+
+
+def test_a_narrow_window_stacks_the_cards(browser, server_url):
+    app = App(browser, server_url, size=(760, 900)).open(sample="karate")
+    for title in (DISC, "Clustering"):
+        assert app.painted(title)["count"] > 1000
+        assert app.plot(title).bounding_box()["width"] > 600
+    app.context.close()
+
+
 def test_cancel_also_holds_back_the_cards_further_down(app, tmp_path):
     nl.write(nl.generate_s1(50_000, seed=3).network, tmp_path / "large.edges")
     app.open(sample="karate").page.get_by_label("Open a file").set_input_files(tmp_path / "large.edges")
@@ -35,6 +56,7 @@ def test_cancel_also_holds_back_the_cards_further_down(app, tmp_path):
         expect(app.plot(title)).to_be_hidden()
     app.card(DISC).get_by_role("button", name="Resume").click()
     expect(app.card("Collapse distance")).to_have_attribute("data-status", "waiting")
+    expect(app.card("Collapse distance")).not_to_contain_text("Cancelled.")
     app.sample("karate")
     assert app.painted(DISC)["count"] > 1000
 
@@ -46,8 +68,7 @@ def test_a_served_project_keeps_a_changed_setting_across_a_reload_and_the_page_s
     with serving(tmp_path / "club.netloupe") as (server, url):
         app = App(browser, url).open()
         expect(app.card(DISC)).to_contain_text("merge 4 at a time")
-        app.page.get_by_label("Block size r").fill("2")
-        app.page.keyboard.press("Enter")
+        app.type(app.page.get_by_label("Block size r"), "2")
         expect(app.card(DISC)).to_contain_text("merge 2 at a time")
         expect(app.page).not_to_have_url(re.compile(r"\br=4"))
         app.page.reload()

@@ -31,7 +31,7 @@ parts.Caption = function ({model, el}) {
   follow(model, ["legend"], () => (legend.innerHTML = model.legend))
   follow(model, ["rows"], () => (rows.innerHTML = model.rows))
   follow(model, ["formats"], () => {
-    downloads.hidden = !model.formats.length
+    downloads.classList.toggle("none", !model.formats.length)
     files.replaceChildren(...model.formats.map((format) => {
       const onclick = () => {
         downloads.open = false
@@ -61,5 +61,5 @@ parts.Caption = function ({model, el}) {
     })
     watcher.observe(head)
   }
-  return element("div", {className: `caption ${model.variant}`}, head, sentence, legend, rows, note, retry, waiting)
+  return element("div", {className: `caption ${model.variant}`}, head, sentence, legend, element("div", {}, waiting), rows, note, retry)
 }

@@ -15,7 +15,7 @@ parts.Choices = function ({model}) {
   const number = (name, label, min) => {
     const input = element("input", {type: "number", min, step: 1, required: true})
     input.onchange = () => input.reportValidity() && send(name, input.valueAsNumber)
-    input.onkeydown = (event) => event.key === "Enter" && input.onchange()
+    onEnter(input, input.onchange)
     input.onblur = () => (input.value = model[name])
     follow(model, [name], () => input.matches(":focus") || (input.value = model[name]))
     return field(label, input)

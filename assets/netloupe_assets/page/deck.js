@@ -45,6 +45,7 @@ function layerControl(model, doc) {
   }
   slider.oninput = moved
   play.onclick = toggle
+  document.addEventListener("tour-moved", () => playing && toggle())
   follow(model, ["sizes", "layer"], () => {
     slider.max = model.sizes.length ? model.sizes.length - 1 : model.layer
     slider.disabled = play.disabled = model.sizes.length < 2
@@ -113,5 +114,7 @@ function errands(model, doc) {
 
 parts.Deck = function ({model, view}) {
   const bar = element("div", {className: "top"}, tabBar(model), layerControl(model, view.model.document))
-  return element("div", {className: "deck"}, bar, errands(model, view.model.document))
+  const opening = element("p", {className: "opening"}, "Opening…")
+  follow(model, ["tab", "built"], () => (opening.hidden = model.built.includes(model.tab)))
+  return element("div", {className: "deck"}, bar, opening, errands(model, view.model.document))
 }

@@ -14,6 +14,11 @@ function follow(model, names, update) {
   update()
 }
 
+// A listener, since an `onkeydown` that returns false swallows the key.
+function onEnter(input, act) {
+  input.addEventListener("keydown", (event) => event.key === "Enter" && act())
+}
+
 // A control under its label.
 function field(label, control) {
   control.ariaLabel = label
@@ -44,5 +49,13 @@ function withMenu(button, items, pick) {
     const {right, bottom} = button.getBoundingClientRect()
     menu.style.inset = `${bottom + 2}px ${Math.min(innerWidth - right, innerWidth - 220)}px auto auto`
   }
-  return element("span", {}, button, menu)
+  const whole = element("span", {}, button, menu)
+  whole.addEventListener("keydown", (event) => {
+    const by = {ArrowDown: 1, ArrowUp: -1}[event.key]
+    if (!by) return
+    const entries = [...menu.children]
+    entries.at((entries.indexOf(event.target) + by) % entries.length).focus()
+    event.preventDefault()
+  })
+  return whole
 }

@@ -14,5 +14,5 @@ parts.FileDrop = function ({model}) {
     problem.textContent = model.problem
     problem.hidden = !model.problem
   })
-  return element("div", {className: "loader"}, zone, waiting, problem)
+  return element("div", {className: "loader compact"}, zone, waiting, problem)
 }

@@ -15,7 +15,7 @@ parts.Finder = function ({model}) {
   }
 
   box.oninput = () => (model.text = box.value)
-  box.onkeydown = (event) => event.key === "Enter" && box.value && choose(null)
+  onEnter(box, () => box.value && choose(null))
   follow(model, ["matches", "text"], () => {
     const found = model.matches?.map(([node, name]) =>
       element("button", {role: "option", onclick: () => choose(node)}, name))

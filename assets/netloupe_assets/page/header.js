@@ -16,7 +16,7 @@ parts.Actions = function ({model}) {
   follow(model, ["dark"], () => (page.dataset.dark = theme.ariaPressed = model.dark))
   follow(model, ["presenting"], () => {
     present.textContent = model.presenting ? "Stop presenting" : "Present"
-    showSide(!model.presenting && innerWidth > 800)
+    showSide(!model.presenting && innerWidth > 1080)
   })
   model.on("msg:custom", (message) => {
     code.textContent = message.code

@@ -9,6 +9,7 @@ parts.Tour = function ({model}) {
   follow(model, ["step"], () => {
     const step = model.steps[model.step]
     strip.hidden = !step
+    document.dispatchEvent(new Event("tour-moved"))
     if (!step) return
     heading.textContent = `${model.step + 1}/${model.steps.length} ${step[0]}. `
     text.textContent = step[1]

@@ -50,7 +50,7 @@ def run_shared(key: Hashable, work: Callable[[Progress], Value], progress: Progr
     try:
         while not wait([job.future], POLL_SECONDS).done:
             fraction, message, partial = job.report or (0.0, "Starting", None)
-            progress(fraction, f"{message} (compiling, on first use)" if compiling else message, partial)
+            progress(fraction, f"Compiling, on first use. {message}" if compiling else message, partial)
         result: Value = job.future.result()
         return result
     finally:

@@ -1,6 +1,7 @@
 """Opening FILE, with the reading options and the settings, as a study."""
 
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -49,6 +50,8 @@ class Opener:
 
         if not file.exists() and str(file) in io.SAMPLES:
             start = Start.of_sample(str(file))
+        elif not file.exists() and not file.suffix and (close := get_close_matches(str(file), io.SAMPLES, 1)):
+            raise InputError(f"There is no file or sample named {file}. Did you mean {close[0]}?")
         elif file.suffix.lower() == ".netloupe":
             from netloupe.project import open_project
 

@@ -12,7 +12,7 @@ from matplotlib.colors import ListedColormap, Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from netloupe.io import csv_bytes
 from netloupe_explorer.plots.chart import (
@@ -69,6 +69,8 @@ def _figure(chart: Chart, layer: int) -> Figure:
     for number, scale in enumerate(bars):
         place = axes.inset_axes((1.03 + 0.22 * number, 0.1, 0.03, 0.8))
         figure.colorbar(ScalarMappable(**_mapping(scale)), cax=place, label=scale.label)
+        if _is_stepped(scale):
+            place.yaxis.set_major_locator(MaxNLocator(integer=True))
     if entries := chart.legend():
         handles, beside = map(_handle, entries.values()), (1.02 + 0.22 * len(bars), 0.5)
         axes.legend(list(handles), list(entries), loc="center left", bbox_to_anchor=beside, frameon=False)
@@ -136,8 +138,14 @@ def _line_style(line: Line) -> dict[str, Any]:
     }
 
 
+def _is_stepped(scale: Scale) -> bool:
+    """Whether each colour stands for one whole number, as a layer's does."""
+    return scale.high - scale.low + 1 == len(scale.palette)
+
+
 def _mapping(scale: Scale) -> dict[str, Any]:
-    return {"cmap": ListedColormap(scale.palette), "norm": Normalize(scale.low, scale.high)}
+    margin = 0.5 * _is_stepped(scale)
+    return {"cmap": ListedColormap(scale.palette), "norm": Normalize(scale.low - margin, scale.high + margin)}
 
 
 def _handle(mark: Mark) -> Any:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import panel as pn
@@ -73,7 +74,11 @@ class View(param.Parameterized):
         if self._panel is not None and self.state.study and self.state.tab == self.tab:
             self.refresh()
             for card in self.cards:
-                self.state.soon(card.restyle)
+                self.state.soon(partial(self._restyle_if_open, card))
+
+    def _restyle_if_open(self, card: Card) -> None:
+        if self.state.tab == self.tab:
+            card.restyle()
 
     def _stop_if_closed(self, *_: object) -> None:
         if self.state.tab != self.tab:
@@ -115,7 +120,9 @@ def grid(*cells: object, columns: int | str = 2) -> pn.Column:
     """Cards in equal columns, or in CSS columns such as "3fr 2fr"."""
     widths = ["1fr"] * columns if isinstance(columns, int) else columns.split()
     template = " ".join(f"minmax(0, {width})" if width.endswith("fr") else width for width in widths)
-    styles = {"display": "grid", "grid-template-columns": template, "gap": "8px", "align-items": "start"}
+    styles = {"display": "grid", "gap": "8px", "align-items": "start"}
+    # The stylesheet sets this variable in a narrow window.
+    styles["grid-template-columns"] = f"var(--one-column, {template})"
     return pn.Column(*cells, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
 
 

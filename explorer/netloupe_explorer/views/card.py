@@ -100,7 +100,7 @@ class Card(pn.viewable.Viewer):
             styles={
                 "--height": length,
                 "--grows": str(int(isinstance(height, int))),
-                "grid-area": f"span {rows} / span {span}",
+                "grid-area": f"var(--unplaced, span {rows} / span {span})",
             },
         )
         state.param.watch(self._cancel, "cancel")
@@ -139,7 +139,10 @@ class Card(pn.viewable.Viewer):
             return content
 
         def start() -> None:
-            self._caption.param.update(status="waiting", message="Starting", fraction=0)
+            note = "" if self._caption.status in ("failed", "cancelled") else self._caption.note
+            self._caption.param.update(
+                status="waiting", message="Starting", fraction=0, note=note, formats=[]
+            )
             if self._caption.seen:
                 self._task.start(prepared, done, partial(self._draw, status="failed"), self._report, preview)
 
@@ -206,7 +209,6 @@ class Card(pn.viewable.Viewer):
             texts |= {"title": content.title, "sentence": content.sentence, "legend": legend}
             formats = ["svg", "pdf", "png", "csv"]
             self._plot_chart(content)
-        formats = formats if status == "ready" else []
         self._caption.param.update(
             status=status, formats=formats, plotted=isinstance(content, Chart), **texts
         )

@@ -26,7 +26,7 @@ class CompareView(View):
         self.shelf = Shelf(self.state)
         self.sections: dict[str, Section] = {}
         self._pages = {title: stack() for title in SECTIONS}
-        choice = Control.of(self.param.section, "segments", align="start", margin=(9, 8, 2, 0))
+        choice = Control.of(self.param.section, "segments", align="start", margin=(7, 8, 2, 0))
         top = pn.Row(choice, self.shelf, sizing_mode="stretch_width", margin=0)
         return stack(top, *self._pages.values())
 

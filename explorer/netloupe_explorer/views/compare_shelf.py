@@ -38,12 +38,13 @@ class Shelf(pn.viewable.Viewer):
     def __panel__(self) -> pn.viewable.Viewable:
         labels = {family.label: name for name, family in FAMILIES.items()}
         families = Control("toggles", "Families", options=labels, value=list(FIGURE_FAMILIES))
+        families.sizing_mode = "stretch_width"
         nodes = Control("integer", "Nodes", value=1000, limits=[MIN_NODES, MOST_NODES], width=100)
         copies = Control("integer", "Of each", value=5, limits=[1, MOST_COPIES], width=80)
         generate = Button("Generate", lambda: self.add_families(families.value, nodes.value, copies.value))
-        models = controls(families, nodes, copies, generate)
+        models = stack(families, controls(nodes, copies, generate))
         models.visible = False
-        drop = FileDrop("Drop networks, a zip, domains or results", self.add_files, multiple=True, width=330)
+        drop = FileDrop("Drop networks, a zip, domains or results", self.add_files, multiple=True, width=290)
         row = controls(
             drop,
             Button("Add samples", lambda: self._add(lambda _: collect(sample_members()))),

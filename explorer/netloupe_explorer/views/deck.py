@@ -36,6 +36,7 @@ class Deck(Component):
     sizes = param.List(doc="Each layer's nodes and links; empty until they are known.")
     query = param.String(doc="The address's query string.")
     scale = param.Number(1)
+    built = param.List(doc="The tabs that have their cards.")
 
     def __init__(self, state: State, on_token: Callable[[str], None]) -> None:
         super().__init__(sizing_mode="stretch_width")
@@ -87,6 +88,7 @@ class Deck(Component):
     def _build(self, kind: type[View]) -> None:
         self._tab_views[kind.tab] = kind(self._state)
         self.body.pages[TABS.index(kind.tab)].append(self._tab_views[kind.tab].__panel__())
+        self.built = list(self._tab_views)
 
     def _count_layers(self, *_: object) -> None:
         study, self.sizes = self._state.study, []

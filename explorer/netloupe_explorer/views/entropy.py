@@ -92,9 +92,9 @@ class EntropyView(View, CoarseningOptions):
         def card(title: str, **options: Any) -> Any:
             return self.card(title, GUIDES[title], **options)
 
-        self.trajectory = card("Entropy trajectory", height=318, on_pick=self._show_layer)
-        self.ranks = card("Ranks of hidden links", height=258)
-        self.network = card("Coarsened network", height=584, on_pick=self._select)
+        self.trajectory = card("Entropy trajectory", height=330, on_pick=self._show_layer)
+        self.ranks = card("Ranks of hidden links", height=274)
+        self.network = card("Coarsened network", height=612, on_pick=self._select)
         self.families = card("Beside model families", lazy=True)
         self.geometric = card("Along the geometric layers", lazy=True)
         self.eigenvalues = card("Eigenvalues before and after", height=300, lazy=True)

@@ -80,9 +80,7 @@ class FitView(View):
             widget.param.watch(partial(self._on_change, name), "value")
         self._reading = self.state.task()
         self.state.param.watch(lambda _: self._reading.cancel(), "study")
-        self._drop = FileDrop(
-            "Bring coordinates", self._on_file, width=190, align="center", margin=(6, 4, 2, 4)
-        )
+        self._drop = FileDrop("Bring coordinates", self._on_file, width=190)
         self._discard = Button("Discard", self._on_discard, outlined=False)
         download = Button("Download", self._on_download, _DOWNLOADS)
         *settings, refine = self._widgets.values()

@@ -11,6 +11,7 @@ from netloupe.io.limits import check_limit
 from netloupe.io.sources import Upload
 from netloupe.memory import require_memory
 from netloupe_explorer.views.component import Component
+from netloupe_explorer.views.controls import MARGIN
 
 
 class Receiver(Component):
@@ -89,10 +90,9 @@ class FileDrop(Receiver):
     rendered = param.Boolean(False)
 
     def __init__(
-        self, label: str, on_file: Callable[[Any], None], multiple: bool = False, **params: Any
+        self, label: str, on_file: Callable[[Any], None], *, width: int, multiple: bool = False
     ) -> None:
-        layout = {} if "width" in params else {"sizing_mode": "stretch_width"}
-        super().__init__(label=label, multiple=multiple, **layout | params)
+        super().__init__(label=label, multiple=multiple, width=width, margin=MARGIN, align="center")
         self._on_file = on_file
 
     def received(self, files: list[Upload], purpose: str) -> None:

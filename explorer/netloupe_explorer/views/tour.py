@@ -5,6 +5,7 @@ from typing import Any
 
 import param
 
+from netloupe_explorer.address import usual_settings
 from netloupe_explorer.start import Start
 from netloupe_explorer.state import State
 from netloupe_explorer.views.component import Component
@@ -91,21 +92,24 @@ class Tour(Component):
 
     def _go(self, event: Any) -> None:
         state = self._state
+        self._task.cancel()
         if event.old < 0 and state.study:
-            own = Start(state.study, state.title, state.sample, reading=state.reading, view=state.view())
-            self._before = None if state.sample else own
-        if not 0 <= self.step < len(STOPS):
-            self._task.cancel()
-            # The tour opens samples, and must not cost visitors their own network.
-            if self._before and state.sample:
-                self._before.open(state, self._before.view)
-            return
-        stop = STOPS[self.step]
+            self._before = Start(
+                state.study, state.title, state.sample, reading=state.reading, view=state.view()
+            )
+        if 0 <= self.step < len(STOPS):
+            self._show(STOPS[self.step])
+        # The tour opens samples, and must not cost visitors their own network.
+        elif self._before and state.sample and state.study is not self._before.source:
+            self._before.open(state, self._before.view)
 
-        def show(start: Start) -> None:
-            if state.sample == stop.sample and state.study.settings == start.source.settings:
-                state.restore(stop.view)
-            else:
-                start.open(state, stop.view)
-
-        self._task.start(lambda _: Start.of_sample(stop.sample), show, state.notify)
+    def _show(self, stop: Stop) -> None:
+        state = self._state
+        if state.sample == stop.sample and state.study.settings == usual_settings(stop.sample):
+            state.restore(stop.view)
+        else:
+            self._task.start(
+                lambda _: Start.of_sample(stop.sample),
+                lambda start: start.open(state, stop.view),
+                state.notify,
+            )

@@ -44,5 +44,8 @@ def classify(scales: Floats, values: Floats, spread: Floats) -> Regime:
         )
     if rise[bottom] < -1:
         low = f"{values[bottom]:.2f} at {scales[bottom]:.0%}"
-        return Regime("stable", f"Stable, in that L* does not rise: it falls from {start:.2f} to {low}.")
+        end = f", and is {values[-1]:.2f} at {scales[-1]:.0%}" if bottom < len(values) - 1 else ""
+        return Regime(
+            "stable", f"Stable, in that L* gains nothing on its {start:.2f}: it falls to {low}{end}."
+        )
     return Regime("stable", f"Stable: L* stays between {values.min():.2f} and {values.max():.2f}.")

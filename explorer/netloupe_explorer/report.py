@@ -21,7 +21,7 @@ from netloupe_explorer.plots.markov import heatmap_chart
 from netloupe_explorer.plots.markov_nodes import LayerNodes
 from netloupe_explorer.plots.scrub import Scene
 from netloupe_explorer.report_page import Page
-from netloupe_explorer.views import entropy, markov_guides, zoom
+from netloupe_explorer.views import entropy_guides, markov_guides, zoom_guides
 
 # A part that has no value for this network gives the reason, as it does in the dashboard.
 _NO_VALUE = (Undefined, NotConverged, TooLarge)
@@ -52,7 +52,7 @@ def report_html(
         # The guides go on to say what a click does in the dashboard.
         return page.card(name, guide.partition("Click")[0].strip(), made(make), tall=tall)
 
-    disc = card("Hyperbolic disc", zoom.GUIDES["disc"], partial(_disc, study, key), tall=True)
+    disc = card("Hyperbolic disc", zoom_guides.GUIDES["disc"], partial(_disc, study, key), tall=True)
     verdict = made(lambda progress: study.collapse(progress=progress).sentence)
     beside = [
         card(text, curves.GUIDES[name], partial(_curve, study, name)) for name, text in curves.TITLES.items()
@@ -60,7 +60,7 @@ def report_html(
     beside.append(card("Congruency", curves.GUIDES["congruency"], partial(_congruency, study)))
     below = [
         card("Collapse distance", curves.GUIDES["distances"], partial(_distances, study)),
-        card("Entropy trajectory", entropy.GUIDES["Entropy trajectory"], partial(_trajectory, study)),
+        card("Entropy trajectory", entropy_guides.GUIDES["Entropy trajectory"], partial(_trajectory, study)),
     ]
     last = [
         card("Slow eigenvectors", markov_guides.HEATMAP, partial(_heatmap, study, key)),

@@ -31,11 +31,7 @@ GUIDES = {
     "log ratio, over half-octave bins weighted by nodes. The bands span all draws of each null. A line "
     "below both bands collapses better than chance.",
 }
-_Y_LABELS: dict[CurveName, tuple[str, str]] = {
-    "degree": ("P(K ≥ k)", "P(K ≥ k)"),
-    "neighbour_degree": ("knn(k)", "knn(k) ⟨k⟩/⟨k²⟩"),
-    "clustering": ("c(k)", "c(k)"),
-}
+Y_LABELS: dict[CurveName, str] = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
 _NULL_COLOURS = {"shuffled": GREY, "rewired": RED}
 _FEWEST_PAIRS = 10
 
@@ -83,7 +79,7 @@ def curve_chart(
         title=TITLES[name],
         sentence=_curve_sentence(curves, name, depth, rescaled),
         x=Axis("k/⟨k⟩" if rescaled else "Degree k", log=True),
-        y=Axis(_Y_LABELS[name][rescaled], log=True),
+        y=Axis(Y_LABELS[name] + " ⟨k⟩/⟨k²⟩" * (rescaled and name == "neighbour_degree"), log=True),
         marks=marks,
         table=table,
         scales=[layer_scale(len(curves))],

@@ -12,11 +12,10 @@ from netloupe.geometry.model import Embedding
 from netloupe.geometry.trust import Trust
 from netloupe.structure.curves import Curve, CurveName
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Points, Table
-from netloupe_explorer.plots.curves import TITLES, positive
+from netloupe_explorer.plots.curves import TITLES, Y_LABELS, positive
 from netloupe_explorer.plots.palette import BLUE, INK, MUTED, ORANGE
 
 _MOST_POINTS = 3000
-_Y_LABELS: dict[CurveName, str] = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
 _ANGLE_TICKS = {0: "0", math.pi / 2: "π/2", math.pi: "π", 3 * math.pi / 2: "3π/2", math.tau: "2π"}
 
 
@@ -33,7 +32,7 @@ def model_curve_chart(evidence: FitEvidence, name: CurveName) -> Chart:
         sentence=_curve_sentence(real, model, name),
         x=Axis("Degree k", log=True),
         y=Axis(
-            _Y_LABELS[name],
+            Y_LABELS[name],
             log=log,
             range=None if log or not np.nansum([real.y, high]) else _from_zero(real.y, high),
         ),

@@ -45,7 +45,7 @@ def phase_chart(flow: DegreeFlow) -> Chart:
             [bottom, bottom, (right - 1) / 2],
             colour=PINK,
             alpha=0.35,
-            label="III: loses its power law",
+            label="III: in I, and loses its power law",
         ),
         Line([3, 3, right], [top, 2, 2], colour=INK, width=1.5),
         Line([left, right], [left - 1, right - 1], colour=MUTED, dash="dashed", width=1.5),
@@ -56,9 +56,10 @@ def phase_chart(flow: DegreeFlow) -> Chart:
         ),
     ]
     row = {"gamma": flow.gamma, "beta": flow.beta, "predicted_nu": flow.predicted_nu, "phase": flow.phase}
+    tailless = "" if np.isfinite(flow.gamma) else " The star stands for γ = ∞."
     return Chart(
         title="Phase diagram",
-        sentence=f"{flow.power_law.sentence} That is {flow.phase}, at β = {flow.beta:.2f}.",
+        sentence=f"{flow.power_law.sentence} That is {flow.phase}, at β = {flow.beta:.2f}.{tailless}",
         x=Axis("Degree exponent γ", range=GAMMA_RANGE),
         y=Axis("Inverse temperature β", range=BETA_RANGE),
         marks=marks,

@@ -9,10 +9,9 @@ from netloupe.geometry.replicas import Replica
 from netloupe.structure.curves import CurveName, Curves
 from netloupe.structure.dynamics.order import PROCESSES, OrderCurves
 from netloupe_explorer.plots.chart import Area, Axis, Chart, Line, Mark
-from netloupe_explorer.plots.curves import TITLES, positive
+from netloupe_explorer.plots.curves import TITLES, Y_LABELS, positive
 from netloupe_explorer.plots.palette import INK, MUTED, layer_colours
 
-_Y_LABELS = {"degree": "P(K ≥ k)", "neighbour_degree": "knn(k)", "clustering": "c(k)"}
 _CONTROL_LABELS = {"ising": "Temperature T", "sis": "Infection rate λ", "kuramoto": "Coupling σ"}
 
 
@@ -36,7 +35,7 @@ def replica_curve_chart(
         title=TITLES[name],
         sentence=_curve_sentence(name, original, pruned, replica),
         x=Axis("Degree k", log=True),
-        y=Axis(_Y_LABELS[name], log=True),
+        y=Axis(Y_LABELS[name], log=True),
         marks=marks,
         table=pd.concat(frames, ignore_index=True),
     )

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import assume, given
 
 import netloupe as nl
-from netloupe.entropy import PREDICTORS, link_ranks, measures, prediction, prediction_entropy
+from netloupe.entropy import PREDICTORS, link_ranks, link_scores, measures, prediction, prediction_entropy
 from netloupe.entropy.prediction import why_unranked
 from netloupe.progress import silent
 from netloupe.structure.families import generate_family, random_network
@@ -70,6 +70,22 @@ def test_relabelling_leaves_the_entropy_unchanged(predictor):
 def test_ranks_around_hubs_are_exact_in_small_batches(monkeypatch):
     monkeypatch.setattr(prediction, "PATHS_PER_BATCH", 100)
     assert_exact(generate_family("scale_free", 60))
+
+
+@pytest.mark.parametrize("steps_per_word", [0, 1e9])
+@pytest.mark.parametrize("jaccard", [False, True])
+def test_scores_by_bits_and_by_marking_equal_the_matrix_product(monkeypatch, steps_per_word, jaccard):
+    monkeypatch.setattr(link_scores, "STEPS_PER_WORD", steps_per_word)
+    monkeypatch.setattr(link_scores, "STEPS_PER_WEIGHED_WORD", steps_per_word)
+    monkeypatch.setattr(link_scores, "BATCH", 5000)
+    network = nl.as_network(nx.disjoint_union(nx.gnp_random_graph(290, 0.2, seed=0), nx.empty_graph(3)))
+    scores = link_scores.link_scores(network, jaccard, silent)
+    matrix, (sources, targets, _) = network.matrix().toarray().astype(np.int64), network.links()
+    expected = (matrix * scores.links.worth @ matrix)[sources, targets]
+    if jaccard:
+        union = network.degree[sources] + network.degree[targets] - 2 - expected
+        expected = (expected / union * link_scores.ONE).astype(np.int64)
+    np.testing.assert_array_equal(np.repeat(scores.levels, scores.repeats), expected[scores.order])
 
 
 def test_one_huge_hub_is_ranked_exactly():

@@ -7,7 +7,7 @@ from hypothesis import given
 
 import netloupe as nl
 from netloupe import structure
-from netloupe.structure import clustering
+from netloupe.structure import bit_rows, clustering
 from tests.strategies import networks
 
 
@@ -17,9 +17,11 @@ def test_clustering_matches_networkx(network):
     np.testing.assert_allclose(structure.local_clustering(network), list(expected.values()))
 
 
-@pytest.mark.parametrize("most_nodes_as_bits", [0, 1000])
-def test_both_triangle_counters_agree_with_the_matrix_cube(monkeypatch, most_nodes_as_bits):
-    monkeypatch.setattr(clustering, "_MOST_NODES_AS_BITS", most_nodes_as_bits)
+@pytest.mark.parametrize("steps_per_word", [0, 1e9])
+def test_both_triangle_counters_agree_with_the_matrix_cube(monkeypatch, steps_per_word):
+    monkeypatch.setattr(clustering, "_STEPS_PER_WORD", steps_per_word)
+    monkeypatch.setattr(bit_rows, "STRIP_WORDS", 300)
+    monkeypatch.setattr(bit_rows, "WORDS_PER_CALL", 500)
     monkeypatch.setattr(clustering, "_STEPS_PER_CALL", 500)
     graph = nx.gnp_random_graph(150, 0.4, seed=0)
     cube = np.linalg.matrix_power(nx.to_numpy_array(graph), 3)

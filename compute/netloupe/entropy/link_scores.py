@@ -12,9 +12,13 @@ from netloupe.kernels import kernel
 from netloupe.network import Network
 from netloupe.prefetch import prefetch
 from netloupe.progress import Progress
+from netloupe.ranges import equal_ranges
+from netloupe.structure.bit_rows import common_neighbours, words_compared
 
 # Links of neighbours looked at between two reports of progress.
 BATCH = 10_000_000
+# What a word of bits costs to count, and to weigh, in links looked at.
+STEPS_PER_WORD, STEPS_PER_WEIGHED_WORD = 0.7, 3.5
 MESSAGE = "Ranking hidden links"
 
 
@@ -43,16 +47,14 @@ def link_scores(network: Network, jaccard: bool, progress: Progress) -> Scores:
     unscored = frozen(np.empty(0), np.int64)
     links = Links(network.indptr, network.indices, unscored, network.indices, degree, worth, gain, jaccard)
 
-    totals, marks = np.full(len(network.indices), -1), np.zeros(nodes, np.int64)
-    hubs, paths = np.zeros(nodes, np.int32), np.zeros(nodes, np.int64)
-    done = 0
-    while done < nodes:
-        progress(done / nodes, MESSAGE)
-        done = _common_worth(links, marks, totals, hubs, paths, done)
+    hubs, paths, steps = np.zeros(nodes, np.int32), np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
+    for start, stop in equal_ranges(degree, BATCH):
+        progress(0, MESSAGE)
+        _survey(links, hubs, paths, steps, start, stop)
     # The hub's links are not followed, but each degree among its neighbours is counted.
     paths -= np.maximum(degree[hubs] - np.count_nonzero(np.bincount(degree)), 0) * (degree > 0)
 
-    score = totals[totals >= 0]
+    score = _common_worth(network, links, steps, progress)
     if jaccard:
         sources, targets, _ = network.links()
         score = (score / np.maximum(degree[sources] + degree[targets] - 2 - score, 1) * ONE).astype(np.int64)
@@ -84,6 +86,21 @@ def empty_levels(scores: Counts) -> Levels:
     return Levels(scores, first, shift, np.zeros(2 * len(scores) + 1))
 
 
+def _common_worth(network: Network, links: Links, steps: Counts, progress: Progress) -> Counts:
+    """The total worth of the common neighbours of each of `network.links()`."""
+    if (STEPS_PER_WORD if links.jaccard else STEPS_PER_WEIGHED_WORD) * words_compared(network) < steps.sum():
+        sources, targets, _ = network.links()
+        indptr = np.searchsorted(sources, np.arange(len(steps) + 1, dtype=np.int32)).astype(np.int32)
+        return common_neighbours(
+            network, indptr, targets, None if links.jaccard else links.worth, progress, MESSAGE
+        )
+    totals, marks = np.full(len(network.indices), -1), np.zeros(len(steps), np.int64)
+    for start, stop in equal_ranges(steps + 4 * network.degree, BATCH):
+        progress(start / len(steps), MESSAGE)
+        _sum_by_marking(links, marks, totals, start, stop)
+    return np.asarray(totals[totals >= 0])
+
+
 def _adamic_adar_worth(max_degree: int) -> Counts:
     """1/ln k as integers, for k from 0, such that two neighbours of degree 4 tie with one of degree 2."""
     degree = np.arange(2, max_degree + 1)
@@ -97,33 +114,43 @@ def _adamic_adar_worth(max_degree: int) -> Counts:
 
 
 @kernel
-def _common_worth(
-    links: Links, marks: Counts, totals: Counts, hubs: Indices, paths: Counts, node: int
-) -> int:
-    """Sum over each link's common neighbours, in the slot of its lower end. Returns the next node."""
-    indptr, indices, work = links.indptr, links.indices, 0
-    while node < len(marks) and work < BATCH:
-        degree, most = indptr[node + 1] - indptr[node], 0
+def _survey(links: Links, hubs: Indices, paths: Counts, steps: Counts, start: int, stop: int) -> None:
+    """Each node's hub, its two-hop paths, and those of them that `_sum_by_marking` would follow."""
+    for node in range(start, stop):
+        degree, most, reached, followed = links.degree[node], 0, 0, 0
+        for slot in range(links.indptr[node], links.indptr[node + 1]):
+            other = links.indices[slot]
+            other_degree = links.degree[other]
+            reached += other_degree
+            followed += other_degree * _is_busier(node, degree, other, other_degree)
+            if other_degree > most:
+                most, hubs[node] = other_degree, other
+        paths[node], steps[node] = reached, followed
+
+
+@kernel
+def _sum_by_marking(links: Links, marks: Counts, totals: Counts, start: int, stop: int) -> None:
+    """Sum over each link's common neighbours, in the slot of its lower end."""
+    indptr, indices = links.indptr, links.indices
+    for node in range(start, stop):
+        degree = indptr[node + 1] - indptr[node]
         for slot in range(indptr[node], indptr[node + 1]):
             other = indices[slot]
             prefetch(indices, indptr[other])
             marks[other] = links.worth[other]
         for slot in range(indptr[node], indptr[node + 1]):
             other = indices[slot]
-            other_degree = indptr[other + 1] - indptr[other]
-            paths[node] += other_degree
-            if other_degree > most:
-                most, hubs[node] = other_degree, other
             # The busier end does the sum, along the shorter row.
-            if other_degree < degree or (other_degree == degree and other < node):
+            if _is_busier(node, degree, other, indptr[other + 1] - indptr[other]):
                 total, back = 0, indptr[other]
-                for far in range(indptr[other], indptr[other + 1]):
-                    total += marks[indices[far]]
+                for far in range(np.uint32(indptr[other]), np.uint32(indptr[other + 1])):
+                    total += marks[np.uint32(indices[far])]
                     back += indices[far] < node
                 totals[slot if node < other else back] = total
-                work += other_degree
         for slot in range(indptr[node], indptr[node + 1]):
             marks[indices[slot]] = 0
-        work += 1 + 4 * degree
-        node += 1
-    return node
+
+
+@kernel
+def _is_busier(node: int, degree: int, other: int, other_degree: int) -> bool:
+    return (other_degree < degree) | ((other_degree == degree) & (other < node))

@@ -123,7 +123,7 @@ class Network:
     @cached_property
     def components(self) -> Indices:
         """Each node's connected component, direction ignored, numbered from 0."""
-        return frozen(component_labels(*self.links()[:2], self.node_count), np.int32)
+        return frozen(component_labels(self.indptr, self.indices, self.directed), np.int32)
 
     def matrix(self) -> sparse.csr_array:
         """The adjacency matrix, sources in rows. It shares this network's read-only arrays."""

@@ -6,6 +6,7 @@ import pytest
 
 import netloupe as nl
 from netloupe import geometry
+from netloupe.geometry import pair_histogram
 from netloupe.geometry.pair_histogram import SHORTEST_ARC
 from netloupe.geometry.phases import flow_exponent, phase_name
 
@@ -34,6 +35,14 @@ def test_the_link_law_matches_a_count_of_all_pairs(nodes, beta):
     assert law.pairs.sum() == len(chi)
     assert law.expected_links.sum() == pytest.approx(np.sum(1 / (1 + chi**beta)), rel=2e-3)
     assert law.log_partition == pytest.approx(np.log1p(chi**-beta).sum(), rel=2e-3)
+
+
+def test_the_table_of_cells_agrees_with_logarithms():
+    chi = np.r_[np.exp(np.random.default_rng(0).uniform(-50, 50, 100_000)), 1.0, np.inf]
+    totals = np.zeros((pair_histogram.CELL_COUNT, 2))
+    tables = pair_histogram._EDGES, pair_histogram._CELL_OF_PREFIX
+    pair_histogram._tally(chi.view(np.int64), np.ones(len(chi)), *tables, totals)
+    np.testing.assert_array_equal(totals[:, 0], np.bincount(pair_histogram.cell_of(np.log(chi))))
 
 
 def test_congruency_tells_a_true_map_from_a_shuffled_one():

@@ -24,6 +24,12 @@ _STRIDE_GROWTH = 0.3
 _SAMPLES_PER_CALL = 100_000
 _COUNTING = "Counting pairs by distance"
 
+# Positive floats sort as their bits do, so a table finds χ's cell without a logarithm. A run of 2⁴⁵
+# floats spans less than a cell, so each lies in the table's cell or the next.
+_SUFFIX_BITS = 45
+_EDGES = np.exp(np.arange(CELL_COUNT + 1) / CELLS_PER_UNIT - LOG_CHI_LIMIT).view(np.int64)
+_CELL_OF_PREFIX = np.searchsorted(_EDGES, np.arange(_EDGES[0], _EDGES[-1], 2**_SUFFIX_BITS), "right") - 1
+
 
 @dataclass(frozen=True)
 class PairHistogram:
@@ -74,8 +80,7 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
             node, used = _sample_band(
                 arc, reach, circle, start, stop, ahead, exact_arc, most_exact, growth, node, chi, strides
             )
-            # numpy's logarithm is vectorised, and ten times as fast as one in a kernel.
-            _tally(cell_of(np.log(chi[:used])), strides, totals)
+            _tally(chi[:used].view(np.int64), strides, _EDGES, _CELL_OF_PREFIX, totals)
     progress(1, _COUNTING)
     return PairHistogram(*totals.T)
 
@@ -122,7 +127,7 @@ def _sample_band(
                 # The golden ratio spreads the picks evenly over their strides.
                 turns = (node + 0.7 * done) * 0.6180339887498949
                 place = nearest + direction * (done + int(stride * (turns - np.floor(turns))))
-                other = start + place + size * ((place < 0) - (place >= size))
+                other = np.uint64(start + place + size * ((place < 0) - (place >= size)))
                 apart = abs(arc[node] - arc[other])
                 apart = max(min(apart, circle - apart), SHORTEST_ARC)
                 chi[used], strides[used] = apart / (reach[node] * reach[other]), stride
@@ -135,8 +140,12 @@ def _sample_band(
 
 
 @kernel
-def _tally(cells: Counts, strides: Floats, totals: Floats) -> None:
+def _tally(chi_bits: Counts, strides: Floats, edges: Counts, cell_of_prefix: Counts, totals: Floats) -> None:
     """Add to each cell's pairs, and to the variance of that estimate."""
-    for sample, cell in enumerate(cells):
+    lowest, highest = edges[0], edges[-1] - 1
+    for sample in range(len(chi_bits)):
+        bits = min(max(chi_bits[sample], lowest), highest)
+        below = cell_of_prefix[np.uint64((bits - lowest) >> _SUFFIX_BITS)]
+        cell = np.uint64(below + (bits >= edges[np.uint64(below + 1)]))
         totals[cell, 0] += strides[sample]
         totals[cell, 1] += strides[sample] * (strides[sample] - 1)

@@ -32,10 +32,10 @@ class Unstyled(Design):
     _themes: ClassVar[dict[str, type]] = {"default": DefaultTheme, "dark": DefaultTheme}
 
 
-def dashboard(start: Start | None = None) -> pn.Column:
-    """The page for the current session. It opens on `start`, unless the address names something."""
-    pn.config.design = Unstyled
-    document, root = pn.state.curdoc, pn.Column(sizing_mode="stretch_both")
+def dashboard(start: Start | None = None) -> pn.Spacer:
+    """Make the session's page, and return a stand-in to serve. It opens on `start`, or what the URL names."""
+    pn.config.design, pn.config.browser_info = Unstyled, False
+    document = pn.state.curdoc
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     look = Look(dark=query.pop("theme", "") == "dark")
     document.template = page_file("page.html")
@@ -46,7 +46,7 @@ def dashboard(start: Start | None = None) -> pn.Column:
     async def fill() -> None:
         # Bokeh keeps the document locked meanwhile, so the browser gets it only when it is whole.
         visit = await asyncio.to_thread(importlib.import_module, "netloupe_explorer.visit")
-        await visit.begin(document, root, query, look, start)
+        await visit.begin(document, query, look, start)
 
     document.add_next_tick_callback(fill)
-    return root
+    return pn.Spacer()

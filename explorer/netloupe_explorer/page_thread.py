@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import panel as pn
@@ -21,8 +21,9 @@ class PageThread:
         self._ready = self._closed = False
         self._rest_until = 0.0
         self._loop = asyncio.get_running_loop()
-        pn.state.onload(self._loaded)
-        pn.state.on_session_destroyed(self._close)
+        with set_curdoc(document):
+            pn.state.onload(self._loaded)
+            pn.state.on_session_destroyed(self._close)
 
     def soon(self, callback: Callable[[], None]) -> None:
         if self._closed:
@@ -75,6 +76,14 @@ class PageThread:
             self._rest_until = now + min((now - began) / 2, LONGEST_REST_SECONDS)
 
     def _run(self, callback: Callable[[], None]) -> None:
-        # Bokeh would send each change as a message of its own, and list all the page's models for each.
-        with set_curdoc(self._document), pn.io.unlocked():
+        with self.changing():
             callback()
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[None]:
+        """The changes made inside go as one message, or as none while the browser has yet to get the page.
+
+        Bokeh would send each by itself, and list all the page's models for each.
+        """
+        with set_curdoc(self._document), pn.io.hold(self._document):
+            yield

@@ -10,7 +10,6 @@ from weakref import WeakSet
 
 import panel as pn
 from panel.custom import Child, Children
-from panel.io.state import set_curdoc
 from tornado.websocket import WebSocketClosedError
 
 from netloupe.memory import release_memory
@@ -51,12 +50,10 @@ class Frame(Component):
     main = Children()
 
 
-async def begin(
-    document: Any, root: pn.Column, query: Mapping[str, str], look: Look, start: Start | None
-) -> None:
-    """Build the page in `root`. A first picture that is quick to come goes out with the rest."""
-    with set_curdoc(document):
-        thread = PageThread(document)
+async def begin(document: Any, query: Mapping[str, str], look: Look, start: Start | None) -> None:
+    """Add the page to the document. A first picture that is quick to come goes out with the rest."""
+    thread = PageThread(document)
+    with thread.changing():
         state = State(thread.soon)
         state.look, state.loaded = look, False
         opening = Opening(state, query, start)
@@ -64,11 +61,14 @@ async def begin(
         opening.on_address = lambda address: setattr(deck, "query", address)
         tour, loader = Tour(state), Loader(state, start.receipt if start else None)
         sidebar = [loader.__panel__(), Choices(state), Finder(state)]
-        root.append(Frame(header=Actions(state, deck, tour), sidebar=sidebar, main=[tour, deck, deck.body]))
+        frame = Frame(header=Actions(state, deck, tour), sidebar=sidebar, main=[tour, deck, deck.body])
         pn.state.onload(lambda: state.soon(lambda: setattr(state, "loaded", True)))
         pn.state.on_session_destroyed(lambda _: _leave(state))
         opening.begin()
     await thread.run_while(lambda: state.busy, FIRST_PICTURE_SECONDS)
+    # Last, because until the browser has the page Panel puts off every change to a part that is in it.
+    with thread.changing():
+        frame.server_doc(document, title="netloupe", location=False)
 
 
 def _leave(state: State) -> None:

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import networkx as nx
 from playwright.sync_api import expect
@@ -42,6 +43,26 @@ def test_a_narrow_window_stacks_the_cards(browser, server_url):
         assert app.painted(title)["count"] > 1000
         assert app.plot(title).bounding_box()["width"] > 600
     app.context.close()
+
+
+SLOW_SERVER = """
+import asyncio
+from netloupe_explorer import cli, visit
+begin = visit.begin
+async def late(*arguments):
+    await asyncio.sleep(2)
+    await begin(*arguments)
+visit.begin = late
+cli.main()
+"""
+
+
+def test_a_browser_that_connects_before_the_page_is_built_gets_it_whole(browser):
+    with serving(command=[sys.executable, "-c", SLOW_SERVER, "serve", "--no-browser"]) as (_, url):
+        app = App(browser, url).open(sample="karate")
+        assert app.painted(DISC)["count"] > 1000
+        assert app.problems == []
+        app.context.close()
 
 
 def test_cancel_also_holds_back_the_cards_further_down(app, tmp_path):

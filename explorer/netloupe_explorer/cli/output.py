@@ -24,10 +24,11 @@ class Output:
         self, as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False
     ) -> None:
         self.as_json = as_json
-        self._next_report = time.monotonic() + 0.5
+        self._next_report: float | None = None
 
     def progress(self, fraction: float, message: str, partial: object = None, /) -> None:
         """One line that rewrites itself on a terminal; a line every few seconds in a log."""
+        self._next_report = self._next_report or time.monotonic() + 0.5
         if time.monotonic() < self._next_report:
             return
         terminal = sys.stderr.isatty()

@@ -14,6 +14,7 @@ import netloupe as nl
 from benchmarks.feature_list import LIBRARY
 from benchmarks.harness import peak_gigabytes
 from netloupe.errors import Cancelled, NetloupeError
+from netloupe.memory import release_memory
 from netloupe.progress import silent
 from netloupe.runtime.cache import Cache
 from netloupe.runtime.keys import Call, digest
@@ -131,6 +132,8 @@ def measure(name, network, file, folder, limit):
     except NetloupeError as error:
         return Measurement(problem=f"an earlier step: {error}")
     entries = set(folder.glob("*.entry"))
+    # Free pages that are still resident would be used again unseen, and hide the need of a small input.
+    release_memory()
     # Linux's way to forget the peak so far, which belongs to the earlier steps.
     Path("/proc/self/clear_refs").write_text("5")
     before, watch = psutil.Process().memory_info().rss / 2**30, Watch(limit)

@@ -53,6 +53,9 @@ def test_a_lecturer_runs_the_tour_and_opens_the_handout_from_disk(app, tmp_path)
             expect(app.card("Verdict")).to_contain_text("so does a null")
         tour.get_by_role("button", name="End tour" if stop is STOPS[-1] else "Next").click()
     expect(tour).to_be_hidden()
+    expect(page.get_by_role("banner")).to_contain_text("Karate club")
+    page.get_by_role("button", name="Stop presenting").click()
+    app.sample("air-routes")
 
     handout = tmp_path / "handout.html"
     handout.write_bytes(app.export("Handout").read_bytes())

@@ -113,6 +113,7 @@ def test_every_colour_choice_has_a_legend_and_several_colours(study):
 
 def test_zooming_reveals_small_nodes_and_a_selection_is_in_every_layer(study, monkeypatch):
     monkeypatch.setattr(disc, "MOST_NODES", 200)
+    monkeypatch.setattr(disc, "SAMPLED_NODES", 160)
     scene = Scene(study, study.layers(), colouring(study, "degree"), "disc")
 
     def in_quadrant(drawn):

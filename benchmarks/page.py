@@ -127,7 +127,7 @@ def scrubbing(browser, nodes, folder):
     return ours[1]
 
 
-def while_busy(browser, folder, nodes=200_000):
+def while_busy(browser, folder, nodes=1_000_000):
     """The round trip of a button whose label the server changes, while each tab computes.
 
     Each tab is opened on a small network first, so that its work is the computation and not its imports.
@@ -162,8 +162,8 @@ def main(sizes):
         if len(sizes) > 1:
             ratio = slowest[sizes[-1]] / slowest[sizes[0]]
             target(f"Scrubbing at {sizes[-1]:,} nodes / at {sizes[0]:,}", ratio, at_most=1.5)
-            while_busy(browser, Path(scratch))
+        while_busy(browser, Path(scratch))
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [3000, 25_000])
+    main([int(size) for size in sys.argv[1:]] or [3000, 25_000, 1_000_000])

@@ -15,6 +15,19 @@ globalThis.netloupe ??= (() => {
   // page's time. No plot here is styled that way.
   Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
 
+  // The browser decodes a PNG when it is drawn, and soon forgets the pixels. Bitmaps stay decoded.
+  const pictures = Bokeh.Models.ImageURL.prototype.default_view.prototype
+  const load = pictures._set_data
+  pictures._set_data = function (...options) {
+    load.apply(this, options)
+    const {loaders} = this
+    loaders?.forEach((loader, i) => loader?.promise.then(createImageBitmap).then((bitmap) => {
+      if (this.loaders !== loaders) return
+      this.image[i] = bitmap
+      if (this.renderer.model.visible) this.renderer.request_paint()
+    }))
+  }
+
   // Calls step(t) each frame as t eases from 0 to 1. Returns a function that jumps to the end.
   function animate(milliseconds, step) {
     const began = performance.now()

@@ -17,7 +17,7 @@ from netloupe_explorer.plots.disc import disc_positions
 from tests.browser.driver import App, chromium, serving
 
 PROBE = Path(__file__).with_name("page_probe.js")
-STEPS, LAUNCHES = 32, 5
+STEPS, LAUNCHES = 68, 5
 BUSY_TABS = ("Zoom", "Fit", "Flow", "Replicas", "Entropy", "Markov")
 DISC = "Hyperbolic disc"
 MOVE_OURS = """(slider, layer) => timeScrub(() => {

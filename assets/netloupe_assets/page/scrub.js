@@ -45,17 +45,21 @@ globalThis.netloupe ??= (() => {
     }
   }
 
+  // Two clear canvases of a picture's size. New ones at each step would soon stall it with a full collection.
+  const sheets = new WeakMap()
+  function sheetsOver(picture) {
+    const style = "position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none"
+    if (!sheets.has(picture)) sheets.set(picture, [0, 1].map(() => element("canvas", {className: "merge", style})))
+    return sheets.get(picture).map((canvas) => Object.assign(canvas, {width: picture.width, height: picture.height}))
+  }
+
   // The old layer's picture fades out over the new one, while the finer layer's nodes travel to or from
   // their supernodes. Both are on canvases of their own, so Bokeh draws the new layer just once.
   function animateMerge(renderer, merging) {
     const plot = Bokeh.index.find_one(renderer)?.plot_view
     const picture = plot?.canvas_view.primary.canvas
     if (!picture?.width || !picture.height) return () => {}
-    const [before, nodes] = [0, 1].map(() => {
-      const canvas = Object.assign(document.createElement("canvas"), {width: picture.width, height: picture.height})
-      canvas.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none"
-      return Object.assign(canvas, {className: "merge"})
-    })
+    const [before, nodes] = sheetsOver(picture)
     before.getContext("2d").drawImage(picture, 0, 0)
     before.style.opacity = 0.7
     picture.after(before)

@@ -11,6 +11,7 @@ _YES_NO = {"yes": True, "no": False}
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 without a byte order mark",
     "cp1252": "Western (1252)",
     "cp1250": "Central European (1250)",
     "cp1251": "Cyrillic (1251)",

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import panel as pn
+from panel.io import document as writing
 from panel.io.state import set_curdoc
 
 LONGEST_REST_SECONDS = 0.1
+RESEND_SECONDS = 0.1
 
 
 class PageThread:
@@ -78,6 +80,16 @@ class PageThread:
     def _run(self, callback: Callable[[], None]) -> None:
         with self.changing():
             callback()
+        self._loop.call_later(RESEND_SECONDS, self._send_stranded)
+
+    def _send_stranded(self) -> None:
+        """A message that Panel queues just as it finishes sending another would wait for the next one."""
+        document = self._document
+        if not self._closed and document in writing._WRITE_MSGS:
+            if document not in writing._WRITE_BLOCK:
+                writing._WRITE_BLOCK[document] = True
+                writing._dispatch_write_task(document, writing._dispatch_msgs, document)
+            self._loop.call_later(RESEND_SECONDS, self._send_stranded)
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:

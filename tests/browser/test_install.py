@@ -30,6 +30,7 @@ def test_an_installed_copy_opens_the_dashboard_with_its_samples(source, browser,
     subprocess.run([*PIP, "install", *ALONE, "--target", site, source(tmp_path)], check=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setenv("NETLOUPE_CACHE_DIR", str(tmp_path / "cache"))
     where = "import netloupe as a, netloupe_assets as b, netloupe_explorer as c; print(a, b, c)"
     assert subprocess.check_output([sys.executable, "-c", where], text=True).count(str(site)) == 3
     with serving(command=[site / "bin" / "netloupe", "serve", "--no-browser"]) as (_, url):

@@ -9,6 +9,7 @@ import param
 
 from netloupe import geometry, io
 from netloupe.errors import InputError
+from netloupe.io.archives import is_node_table
 from netloupe.io.messages import Ambiguous, listed
 from netloupe.io.receipt import Receipt, describe
 from netloupe.io.sources import Upload
@@ -85,8 +86,6 @@ class SourcePanel(Receiver):
                 super()._handle_msg(message)
 
     def received(self, files: list[Upload], purpose: str) -> None:
-        from netloupe.io.archives import is_node_table
-
         self._settle()
         tables = [file for file in files if is_node_table(file.name)] if len(files) > 1 else []
         others = [file for file in files if file not in tables]

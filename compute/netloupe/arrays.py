@@ -10,6 +10,7 @@ Indices = NDArray[np.int32]
 Counts = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
+Precision = type[np.float32] | type[np.float64]
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 

@@ -17,7 +17,7 @@ from netloupe.markov import (
 )
 from netloupe.network import Network
 from netloupe.structure.families import generate_family
-from tests.markov.models import planted, union
+from tests.markov.models import oriented, planted, union
 from tests.strategies import networks
 
 directed = networks(directed=True, weighted=True)
@@ -116,6 +116,20 @@ def test_a_burst_is_flagged_and_traced_to_its_node(sample):
     change = change_over_time([renyi_spectra(network, sample=sample) for network in series])
     assert np.flatnonzero(change.unusual).tolist() == [8, 9]
     assert changed_nodes(change)["node"][0] == 3
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_sampled_spectra_find_the_nodes_that_exact_ones_do(directed):
+    whole = generate_family("scale_free", 700)
+    whole = oriented(whole) if directed else whole
+    sources, targets, _ = whole.links()
+    kept = np.random.default_rng(0).random(len(sources)) > 0.05
+    pair = whole, Network.from_links(sources[kept], targets[kept], names=whole.names, directed=directed)
+    exact, sampled = (
+        changed_nodes(change_over_time([renyi_spectra(network, sample=sample) for network in pair]))
+        for sample in (None, 64)
+    )
+    assert sampled["change"].to_numpy() == pytest.approx(exact["change"].to_numpy(), abs=1e-3)
 
 
 def test_rates_divide_by_time_and_nodes_may_come_and_go():

@@ -1,6 +1,5 @@
 from .change import Change as Change
 from .change import change_over_time as change_over_time
-from .change import changed_nodes as changed_nodes
 from .clusters import Clusters as Clusters
 from .clusters import clusters_from_modes as clusters_from_modes
 from .clusters import markov_clusters as markov_clusters
@@ -15,6 +14,7 @@ from .meta import MetaNetwork as MetaNetwork
 from .meta import meta_network as meta_network
 from .modes import Modes as Modes
 from .modes import markov_modes as markov_modes
+from .node_change import changed_nodes as changed_nodes
 from .spectra import Spectra as Spectra
 from .spectra import renyi_spectra as renyi_spectra
 from .tables import TableNetwork as TableNetwork

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from netloupe.arrays import Floats, Mask
 from netloupe.errors import InputError
 from netloupe.markov.distances import comparable_spectra, network_distance
-from netloupe.markov.spectra import Spectra, renyi_spectra
-from netloupe.network import Network, NetworkLike
+from netloupe.markov.spectra import Spectra
+from netloupe.network import NetworkLike
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 
@@ -26,7 +26,6 @@ RULE = (
     "deviations (1.4826 × the median absolute deviation) above it, and its distance is over "
     f"{TIMES_MEDIAN} times the median distance. That takes at least {LEAST_STEPS} steps."
 )
-CANDIDATES = 32
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -115,56 +114,3 @@ def change_over_time(
         distances=np.array([step.total for step in steps]),
         errors=np.array([step.error for step in steps]),
     )
-
-
-def changed_nodes(
-    change: Change, step: int | None = None, count: int = 10, *, progress: Progress = silent
-) -> pd.DataFrame:
-    """The nodes whose own entropies changed most in a step, by default the `sharpest`.
-
-    A node's change is Σ |ΔS| over orders, columns and rows; where it is absent, its entropies are 0, as if it
-    had no links. If the spectra are sampled, only the 32 nodes whose number of links changed most are tried.
-    """
-    step = change.sharpest if step is None else step
-    if not 0 <= step < len(change.distances):
-        raise InputError(f"There is no step {step}: the steps are 0 to {len(change.distances) - 1}.")
-    pair = change.spectra[step : step + 2]
-    names = pair[0].network.names.union(pair[1].network.names, sort=False)
-    links = np.array([_link_counts(spectra.network).reindex(names, fill_value=0) for spectra in pair])
-    if pair[0].sampled or pair[1].sampled:
-        tried = np.argsort(-np.abs(links[1] - links[0]), kind="stable")[: max(CANDIDATES, count)]
-        names, links = names[tried], links[:, tried]
-    before, after = (
-        _entropies_of(names, spectra, within(progress, place / 2, (place + 1) / 2))
-        for place, spectra in enumerate(pair)
-    )
-    frame = pd.DataFrame(
-        {
-            "node": names,
-            "change": np.abs(after - before).sum(axis=0),
-            "links_before": links[0],
-            "links_after": links[1],
-        }
-    )
-    return frame[frame["change"] > ROUNDING].nlargest(count, "change").reset_index(drop=True)
-
-
-def _link_counts(network: Network) -> pd.Series:
-    incoming = np.bincount(network.indices, minlength=network.node_count) if network.directed else 0
-    return pd.Series(network.degree + incoming, network.names)
-
-
-def _entropies_of(names: pd.Index, spectra: Spectra, progress: Progress) -> Floats:
-    network = spectra.network
-    present = names[network.names.get_indexer(names) >= 0]
-    if spectra.sampled and len(present):
-        spectra = renyi_spectra(
-            network,
-            spectra.orders,
-            time=spectra.time,
-            balanced=spectra.balanced,
-            sample=present,
-            progress=progress,
-        )
-    places = network.names[spectra.nodes].get_indexer(names)
-    return np.where(places >= 0, np.vstack([spectra.columns, spectra.rows])[:, places], 0.0)

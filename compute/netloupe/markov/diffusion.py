@@ -8,14 +8,13 @@ import pandas as pd
 
 from netloupe.arrays import Floats, Indices
 from netloupe.errors import InputError
-from netloupe.markov.exponential import Exponential
+from netloupe.markov.exponential import COLUMNS_AT_ONCE, Exponential
 from netloupe.markov.generator import Side, analysed_form, markov_generator
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
 
-COLUMNS_AT_ONCE = 32
 SPREADING = "Spreading probability"
 COMPUTING = "Computing the Markov matrix"
 
@@ -66,9 +65,7 @@ def markov_diffusion(
     if not len(sources):
         raise InputError("Name at least one node to start from.")
     exponential = Exponential(generator, time, separation)
-    start = np.zeros((generator.node_count, 1))
-    start[sources] = 1 / len(sources)
-    spread = exponential.apply(start, lambda fraction: progress(fraction, SPREADING))
+    spread = exponential.of_groups(sources[:, None], lambda fraction: progress(fraction, SPREADING))
     return Diffusion(
         network=generator.network,
         sources=sources,

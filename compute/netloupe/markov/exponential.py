@@ -7,23 +7,28 @@ from itertools import islice
 import numpy as np
 from scipy import special
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Array, Floats, Indices, Precision
 from netloupe.errors import InputError, TooLarge
 from netloupe.kernels import kernel
 from netloupe.markov.generator import Generator
 from netloupe.markov.squaring import dense_exponential
 from netloupe.structure.products import Product, zero_block
 
+COLUMNS_AT_ONCE = 32
 MOST_TERMS = 2_000_000
 MOST_SEPARATION = 100
 DENSE_SHARE = 0.15
 # What the implicit series costs, in the time of one explicit term.
 SWEEPS_PER_DIGIT = 13
 IMPLICIT_SLACK = 10
-# A term this large has cost three digits to cancellation.
-LARGEST_TERM = 1e3
+# Single precision halves the traffic to memory. It will do for this tolerance, in a short series.
+SINGLE_TOLERANCE = 1e-6
+# A term this large has cost too many digits to cancellation.
+LARGEST_TERM: dict[Precision, float] = {np.float32: 10, np.float64: 1e3}
 
 Tick = Callable[[float], None]
+# Makes a new block of the distributions to start from, in the given precision.
+Start = Callable[[Precision], Array]
 
 
 def _no_tick(fraction: float) -> None:
@@ -73,30 +78,38 @@ class Exponential:
         """M itself, without regard to `separation`."""
         return dense_exponential(self.generator, self.time, tick)
 
-    def of_nodes(self, nodes: Indices, tick: Tick = _no_tick) -> Floats:
+    def of_nodes(self, nodes: Indices, tick: Tick = _no_tick) -> Array:
         """These columns of M."""
-        start = zero_block(self.generator.node_count, len(nodes))
-        start[nodes, np.arange(len(nodes))] = 1
-        return self.apply(start, tick)
+        return self.of_groups(nodes[None], tick)
 
-    def apply(self, start: Floats, tick: Tick = _no_tick) -> Floats:
-        """M times `start`, whose columns are probability distributions."""
+    def of_groups(self, groups: Indices, tick: Tick = _no_tick) -> Array:
+        """Where probability goes that starts evenly on the nodes in each column of `groups`."""
+
+        def start(precision: Precision) -> Array:
+            block = zero_block(self.generator.node_count, groups.shape[1], precision)
+            block[groups, np.arange(groups.shape[1])] = 1 / len(groups)
+            return block
+
         if self.jumps == 0:
-            return start
-        result = None
+            return start(np.float64)
+        result = next(result for result in self._attempts(start, tick) if result is not None)
+        np.maximum(result, 0, out=result)
+        result /= result.sum(axis=0, dtype=np.float64).astype(result.dtype)
+        return result
+
+    def _attempts(self, start: Start, tick: Tick) -> Iterator[Array | None]:
+        """The series that apply, quickest first. The last one never fails."""
         if self.separation is not None:
-            result = self._taylor(start, self.separation, tick)
-        elif not self.positive:
+            yield self._taylor(start(np.float64), self.separation, tick)
+        if not self.positive:
+            single = self.tolerance >= SINGLE_TOLERANCE
             stiff = self._chebyshev_terms > SWEEPS_PER_DIGIT * -np.log10(self.tolerance)
             if stiff and not self.generator.balanced:
-                result = self._implicit(start, tick)
-            if result is None:
-                result = self._chebyshev(start, tick)
-        if result is None:
-            result = self._uniformized(start, tick)
-        np.maximum(result, 0, out=result)
-        result /= result.sum(axis=0)
-        return result
+                yield self._implicit(start(np.float32 if single else np.float64), tick)
+            if single and not stiff:
+                yield self._chebyshev(start(np.float32), tick)
+            yield self._chebyshev(start(np.float64), tick)
+        yield self._uniformized(start(np.float64), tick)
 
     @cached_property
     def _radius(self) -> float:
@@ -119,10 +132,10 @@ class Exponential:
     def _chebyshev_terms(self) -> int:
         return _terms_needed(self._chebyshev_weights, self.tolerance)
 
-    def _chebyshev(self, start: Floats, tick: Tick) -> Floats | None:
+    def _chebyshev(self, start: Array, tick: Tick) -> Array | None:
         """About √(a·max|Lᵢᵢ|) terms. None if fast circulating flows make the terms too large to add."""
         weights, needed = self._chebyshev_weights, self._chebyshev_terms
-        total: Floats = weights[0] * start
+        total: Array = float(weights[0]) * start
         for order, term in enumerate(self._chebyshev_series(start, total), 1):
             tick(min(order / needed, 1))
             if not self.generator.network.directed:
@@ -130,15 +143,15 @@ class Exponential:
                     return total
             elif order % 4 == 0:
                 size = weights[order] * max(term.max(), -term.min())
-                if size > LARGEST_TERM:
+                if size > LARGEST_TERM[start.dtype.type]:
                     return None
                 if order >= needed and size < self.tolerance:
                     return total
         return None
 
-    def _chebyshev_series(self, start: Floats, total: Floats) -> Iterator[Floats]:
+    def _chebyshev_series(self, start: Array, total: Array) -> Iterator[Array]:
         """Yield Tₖ(I + 2L/radius) `start` for k = 1, 2, ..., adding each to `total` with its weight."""
-        current, previous = _copy(start), zero_block(*start.shape)
+        current, previous = start, _zeros_like(start)
         for order, weight in islice(enumerate(self._chebyshev_weights), 1, None):
             double = 1.0 if order == 1 else 2.0
             self._product.step(current, previous, double * 2 / self._radius, double, -1.0)
@@ -151,7 +164,7 @@ class Exponential:
         steps = np.arange(150 + int(self.jumps + 30 * np.sqrt(self.jumps)))
         weights = np.exp(special.xlogy(steps, self.jumps) - self.jumps - special.gammaln(steps + 1))
         weights = weights[: _terms_needed(weights, self.tolerance)]
-        current, spare, total = _copy(start), zero_block(*start.shape), float(weights[0]) * start
+        current, spare, total = start, _zeros_like(start), float(weights[0]) * start
         for step in range(1, len(weights)):
             tick(step / len(weights))
             self._product.step(current, spare, self.generator.time_cap, 1.0)
@@ -160,7 +173,7 @@ class Exponential:
         return total
 
     def _taylor(self, start: Floats, powers: int, tick: Tick) -> Floats:
-        current, spare, total = _copy(start), zero_block(*start.shape), start.copy()
+        current, spare, total = start, _zeros_like(start), start.copy()
         for power in range(1, powers + 1):
             tick(power / powers)
             self._product.step(current, spare, self.time / power)
@@ -168,15 +181,15 @@ class Exponential:
             current, spare = spare, current
         return total
 
-    def _implicit(self, start: Floats, tick: Tick) -> Floats | None:
+    def _implicit(self, start: Array, tick: Tick) -> Array | None:
         """A Chebyshev series in the Markov matrix R = (I − hL)⁻¹, whose length doesn't depend on the hubs.
 
         None if the solves are slow, as among tightly bound nodes, or if circulating flows spoil the series.
         """
         step, weights = _resolvent_series(self.time, self.tolerance)
         sweeps = iter(range(self._chebyshev_terms))
-        current, previous, total = _copy(start), zero_block(*start.shape), weights[0] * start
-        solution, rates = zero_block(*start.shape), self.generator.rates
+        current, previous, total = start, _zeros_like(start), float(weights[0]) * start
+        solution, rates = _zeros_like(start), self.generator.rates
         staying = 1 / (1 + step * rates)
         np.multiply(current, staying[:, None], out=solution)
         for order in range(1, len(weights)):
@@ -209,14 +222,12 @@ def _terms_needed(weights: Floats, tolerance: float) -> int:
     return max(2, int((np.cumsum(weights[::-1]) > tolerance).sum()))
 
 
-def _copy(block: Floats) -> Floats:
-    copy = zero_block(*block.shape)
-    copy[:] = block
-    return copy
+def _zeros_like(block: Array) -> Array:
+    return zero_block(len(block), block.shape[1], block.dtype.type)
 
 
 @kernel
-def _add_multiple(total: Floats, weight: float, term: Floats) -> None:
+def _add_multiple(total: Array, weight: float, term: Array) -> None:
     """`total += weight * term`, without a temporary copy."""
     flat_total, flat_term = total.ravel(), term.ravel()
     for entry in range(len(flat_total)):
@@ -226,11 +237,11 @@ def _add_multiple(total: Floats, weight: float, term: Floats) -> None:
 @kernel
 def _next_term(
     double: float,
-    solution: Floats,
-    current: Floats,
-    other: Floats,
+    solution: Array,
+    current: Array,
+    other: Array,
     weight: float,
-    total: Floats,
+    total: Array,
     staying: Floats,
 ) -> None:
     """From `solution` = R `current`, replace the previous term in `other` by the next one, and add that to

@@ -9,15 +9,13 @@ from functools import partial
 
 import numpy as np
 
-from netloupe.arrays import Array, Floats
+from netloupe.arrays import Array, Floats, Precision
 from netloupe.markov.krylov import MESSAGE
 from netloupe.memory import require_memory
 from netloupe.progress import Progress
 from netloupe.seeds import random_stream
 from netloupe.structure.products import Product, zero_block
 from netloupe.structure.tall import Pause, fill_randomly, mix, overlaps, row_slices
-
-Precision = type[np.float32] | type[np.float64]
 
 MOST_STEPS = 20_000
 MOST_DEGREE = 300
@@ -45,7 +43,7 @@ def filtered_eigenpairs(
     fill_randomly(block, random_stream(0, "filter"), partial(progress, 0, MESSAGE))
     steps, degree, done, shortfall = 0, 6, 0.0, np.inf
     # Half the bytes is twice the speed. Only the filter is rounded; residuals are always measured in full.
-    single = tolerance >= SINGLE_TOLERANCE
+    single, rounded = tolerance >= SINGLE_TOLERANCE, operator.rounded()
     while steps < MOST_STEPS:
         pause, known = partial(progress, done, MESSAGE), len(settled_values)
         _remove(settled[:, :known], block, pause)
@@ -62,7 +60,9 @@ def filtered_eigenpairs(
         precision = np.float32 if single else np.float64
         degree, edge = _plan(values[ready:wanted], values[-1], shortfall, 3 * degree, MOST_GROWTH[precision])
         block = _padded(block[:, ready:width], precision, pause)
-        block = _filtered(operator, block, settled[:, : known + ready], degree, edge, pause)
+        block = _filtered(
+            rounded if single else operator, block, settled[:, : known + ready], degree, edge, pause
+        )
         block = _padded(block, np.float64, pause)
         steps, width = steps + degree, width - ready
     return settled_values, settled[:, : len(settled_values)]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy import linalg
 
-from netloupe.arrays import Array, Floats
+from netloupe.arrays import Array, Floats, Precision
 from netloupe.memory import require_memory
 from netloupe.progress import Progress, within
 from netloupe.seeds import random_stream
@@ -24,24 +24,26 @@ class Problem:
     """The eigenvalues of `apply` with the highest `score` lead; those that score under `floor` mean nothing.
 
     `slack` is each one's allowed residual. After `budget` steps, `rough_slack` will do, if there is one.
+    The search keeps its vectors in `precision`.
     """
 
-    apply: Callable[[Floats], Floats]
+    apply: Callable[[Array], Floats]
     score: Callable[[Array], Floats]
     slack: Callable[[Array], Floats]
     budget: int
     rough_slack: Callable[[Array], Floats] | None = None
     floor: float = -np.inf
+    precision: Precision = np.float64
 
 
 def step_budget(size: int) -> int:
     return int(np.clip(MOST_STEPS_TIMES_NODES / size, 600, MOST_STEPS))
 
 
-def orthogonalise(vector: Floats, basis: Floats) -> Floats:
+def orthogonalise(vector: Array, basis: Array) -> Array:
     """Remove the rows of `basis` from `vector`, in place, and return how much of each it held."""
     length = np.linalg.norm(vector)
-    overlaps: Floats = basis @ vector
+    overlaps: Array = basis @ vector
     vector -= overlaps @ basis
     if np.linalg.norm(vector) < 0.5 * length:
         again = basis @ vector
@@ -84,16 +86,16 @@ def _search(
     width = min(max(3 * count, 40), size - fixed - 1)
     require_memory(8.0 * size * (2 * (fixed + count) + width), task=MESSAGE, size=size, unit="nodes")
     random = random_stream(0, "krylov", fixed)
-    space = np.empty((fixed + width + 1, size))
+    space = np.empty((fixed + width + 1, size), problem.precision)
     space[:fixed] = known
     basis, projected = space[fixed:], np.zeros((width + 1, width))
-    basis[0] = _fresh(random, known)
+    basis[0] = _fresh(random, space[:fixed])
     kept, steps, done = 0, 0, 0.0
     while True:
         for column in range(kept, width):
             progress(done, MESSAGE)
             earlier = space[: fixed + column + 1]
-            vector = problem.apply(basis[column])
+            vector = problem.apply(basis[column]).astype(space.dtype, copy=False)
             before = np.linalg.norm(vector)
             projected[: column + 1, column] = orthogonalise(vector, earlier)[fixed:]
             length = np.linalg.norm(vector)
@@ -110,17 +112,18 @@ def _search(
         ready = _whole_pairs(triangle, int(np.logical_and.accumulate(np.abs(coupling) <= slack).sum()), -1)
         finished = ready >= leading > 0 or spent or (not leading and (ready or steps >= patience))
         kept = min(ready, leading) if finished else _whole_pairs(triangle, (width + count) // 2, -1)
-        mix([basis[:width].T], rotation[:, :kept], [basis[:kept].T], partial(progress, done, MESSAGE))
+        turn = rotation[:, :kept].astype(space.dtype)
+        mix([basis[:width].T], turn, [basis[:kept].T], partial(progress, done, MESSAGE))
         if finished:
-            return basis[:kept].copy(), scores[:kept], steps
+            return basis[:kept].astype(np.float64), scores[:kept], steps
         done = max(done, min(ready / count, 1), steps / problem.budget)
         basis[kept] = basis[width]
         projected[:] = 0
         projected[:kept, :kept], projected[kept, :kept] = triangle[:kept, :kept], coupling[:kept]
 
 
-def _fresh(random: np.random.Generator, basis: Floats) -> Floats:
-    vector: Floats = np.asarray(random.standard_normal(basis.shape[1]))
+def _fresh(random: np.random.Generator, basis: Array) -> Array:
+    vector: Array = np.asarray(random.standard_normal(basis.shape[1]), basis.dtype)
     orthogonalise(vector, basis)
     return vector / float(np.linalg.norm(vector))
 

@@ -77,8 +77,8 @@ def exponential(generator: Generator, settled: Floats, pause: Pause) -> Problem 
     if reach > MOST_REACH * radius:
         return None
 
-    def apply(vector: Floats) -> Floats:
-        series = vector
+    def apply(vector: Array) -> Floats:
+        series = vector = vector.astype(np.float64)
         for power in range(powers, 0, -1):
             series = vector + time / power * jump(series)
         return np.asarray(np.exp(-time) * series)
@@ -93,6 +93,7 @@ def exponential(generator: Generator, settled: Floats, pause: Pause) -> Problem 
         budget=PRODUCTS_PER_STEP * step_budget(generator.node_count) // powers,
         rough_slack=rough_slack if _may_be_rough(generator) else None,
         floor=float(max(10 * np.linalg.norm(term), np.exp(time - MOST_GROWTH - 3)) * np.exp(-time)),
+        precision=np.float64 if generator.node_count <= FINE_NODES else np.float32,
     )
 
 

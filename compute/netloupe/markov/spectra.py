@@ -8,10 +8,10 @@ from threading import Lock
 import numpy as np
 import pandas as pd
 
-from netloupe.arrays import Floats, Indices
+from netloupe.arrays import Array, Floats, Indices
 from netloupe.errors import InputError
 from netloupe.kernels import kernel
-from netloupe.markov.exponential import Exponential
+from netloupe.markov.exponential import COLUMNS_AT_ONCE, Exponential
 from netloupe.markov.generator import SIDES, Side, analysed_form, markov_generator
 from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike
@@ -209,9 +209,8 @@ def _column_entropies(
     if len(nodes) == count and exponential.is_quicker_whole:
         matrix = exponential.whole(lambda fraction: progress(fraction, MESSAGE))
         return np.array([_entropies(matrix, order)[nodes] for order in orders])
-    width = 32 if count <= 100_000 else 16
-    blocks = [nodes[first : first + width] for first in range(0, len(nodes), width)]
-    needed = 8.0 * count * 5 * width * min(thread_count(), len(blocks))
+    blocks = [nodes[first : first + COLUMNS_AT_ONCE] for first in range(0, len(nodes), COLUMNS_AT_ONCE)]
+    needed = 8.0 * count * 3 * COLUMNS_AT_ONCE * min(thread_count(), len(blocks))
     require_memory(needed, task=MESSAGE, size=count, unit="nodes")
     done, lock = np.zeros(len(blocks)), Lock()
 
@@ -241,7 +240,7 @@ def _split_ties(ranks: Indices, values: Floats) -> Indices:
 
 
 @kernel
-def _entropies(columns: Floats, order: float) -> Floats:
+def _entropies(columns: Array, order: float) -> Floats:
     count, width = columns.shape
     # Powers are taken relative to a column's largest entry, so that high orders don't underflow.
     largest = np.zeros(width)
@@ -260,7 +259,7 @@ def _entropies(columns: Floats, order: float) -> Floats:
 
 
 @kernel
-def _add_powers(columns: Floats, largest: Floats, order: float, sums: Floats) -> None:
+def _add_powers(columns: Array, largest: Floats, order: float, sums: Floats) -> None:
     count, width = columns.shape
     whole = int(order) if order <= 64 and order == int(order) else 0
     for node in range(count):

@@ -1,5 +1,6 @@
 """A sparse matrix times a block of vectors, the inner loop of every eigensolver and series."""
 
+import copy
 from itertools import pairwise
 from typing import Any
 
@@ -35,8 +36,8 @@ def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = No
 class Product:
     """Products with A = `matrix` + left rightᵀ, for the two vectors in `rank_one`.
 
-    Blocks are contiguous, with a vector in each column, in single or double precision. `threaded` shares
-    large products among cores.
+    Blocks are contiguous, with a vector in each column, in single or double precision. Sums are in double
+    precision either way. `threaded` shares large products among cores.
     """
 
     def __init__(
@@ -51,7 +52,7 @@ class Product:
         self._right = rank_one[1] if rank_one else None
         # The kernels look ahead, also from the last link.
         padded = np.concatenate([matrix.indices, np.zeros(LINKS_AHEAD, np.int32)])
-        self._rows = (
+        self._rows: tuple[Indices, Indices, Array] = (
             frozen(matrix.indptr, np.int32),
             frozen(padded, np.int32),
             frozen(matrix.data, np.float64),
@@ -59,6 +60,12 @@ class Product:
         parts = thread_count() if threaded and matrix.nnz > THREADED_ENTRIES else 1
         bounds = np.searchsorted(matrix.indptr, np.arange(parts) * matrix.nnz / parts).tolist()
         self._parts = list(pairwise([*bounds, self.size]))
+
+    def rounded(self) -> "Product":
+        """The same with its entries and sums in single precision, which is quicker on such blocks."""
+        rounded = copy.copy(self)
+        rounded._rows = *self._rows[:2], frozen(self._rows[2], np.float32)
+        return rounded
 
     def step(
         self,
@@ -84,7 +91,7 @@ class Product:
         else:
             list(map_threads(rows, self._parts))
 
-    def sweep(self, rates: Floats, step: float, right: Floats, solution: Floats) -> float:
+    def sweep(self, rates: Floats, step: float, right: Array, solution: Array) -> float:
         """One Gauss-Seidel sweep for (I − step·A) solution = right; A is a sparse generator with these
         `rates`. The result bounds the sum of any column's absolute errors."""
         return float(_sweep(*self._rows, frozen(rates, np.float64), step, right, solution).max())
@@ -94,7 +101,7 @@ class Product:
 def _step(
     indptr: Indices,
     indices: Indices,
-    values: Floats,
+    values: Array,
     left: Floats,
     shared: Array,
     block: Array,
@@ -118,8 +125,8 @@ def _sweep(
     values: Floats,
     rates: Floats,
     step: float,
-    right: Floats,
-    solution: Floats,
+    right: Array,
+    solution: Array,
 ) -> Floats:
     width = right.shape[1]
     residual, left_over = np.empty(width), np.zeros(width)
@@ -138,7 +145,7 @@ def _set_row(
     _: Any, row: Any, terms: Any, gain: Any, block: Any, indices: Any, values: Any, start: Any, stop: Any
 ) -> Any:
     """row = Σ factor·other over the pairs in `terms` + gain·Σ values[link]·block[indices[link]] over the
-    links from `start` to `stop`.
+    links from `start` to `stop`, in the precision of `values`.
 
     On a large network this waits on memory. It is written for LLVM because numba can't keep the sums of a
     row of any width in vector registers.
@@ -156,18 +163,25 @@ def _set_row(
         for kind, term in zip(terms, cgutils.unpack_tuple(builder, arguments[1]), strict=True):
             factor, other = cgutils.unpack_tuple(builder, term)
             others.append((factor, context.make_array(kind[1])(context, builder, other).data))
-        number, whole, flag = context.get_value_type(block.dtype), cgutils.intp_t, cgutils.int32_t
+        number, whole, flag = context.get_value_type(values.dtype), cgutils.intp_t, cgutils.int32_t
         width, column = builder.extract_value(rows.shape, 1), whole(0)
 
         def neighbour_row(link: Any, column: Any) -> Any:
             neighbour = builder.zext(builder.load(builder.gep(neighbours.data, [link])), whole)
             return builder.gep(rows.data, [builder.add(builder.mul(neighbour, width), column)])
 
-        def scaled(factor: Any, address: Any, kind: Any) -> Any:
-            factor = context.cast(builder, factor, types.float64, block.dtype)
-            first = builder.insert_element(kind(None), factor, flag(0))
+        def as_vector(address: Any, lanes: int) -> Any:
+            return builder.bitcast(address, ir.VectorType(address.type.pointee, lanes).as_pointer())
+
+        def converted(value: Any, kind: Any) -> Any:
+            wider = getattr(kind, "element", kind) == ir.DoubleType()
+            return (builder.fpext if wider else builder.fptrunc)(value, kind)
+
+        def scaled(factor: Any, vector: Any, kind: Any) -> Any:
+            first = builder.insert_element(kind(None), converted(factor, number), flag(0))
             spread = builder.shuffle_vector(first, first, ir.VectorType(flag, kind.count)(None))
-            return builder.fmul(spread, builder.load(builder.bitcast(address, kind.as_pointer()), align=4))
+            loaded = builder.load(vector, align=4)
+            return builder.fmul(spread, converted(loaded, kind), flags=["contract"])
 
         # As many columns as possible go 32 at a time, the rest in smaller groups.
         for lanes in (32, 24, 16, 12, 8, 4, 1):
@@ -182,13 +196,14 @@ def _set_row(
                     for lane in {*range(0, lanes, LINE_BYTES * 8 // block.dtype.bitwidth), lanes - 1}:
                         build_prefetch(builder, builder.gep(ahead, [whole(lane)]))
                     weight = builder.load(builder.gep(weights.data, [link.index]))
-                    more = scaled(weight, neighbour_row(link.index, here), kind)
-                    builder.store(builder.fadd(builder.load(total), more), total)
+                    more = scaled(weight, as_vector(neighbour_row(link.index, here), lanes), kind)
+                    builder.store(builder.fadd(builder.load(total), more, flags=["contract"]), total)
                 result = scaled(arguments[2], total, kind)
                 for factor, other in others:
-                    result = builder.fadd(result, scaled(factor, builder.gep(other, [here]), kind))
-                target = builder.bitcast(builder.gep(out.data, [here]), kind.as_pointer())
-                builder.store(result, target, align=4)
+                    term = scaled(factor, as_vector(builder.gep(other, [here]), lanes), kind)
+                    result = builder.fadd(result, term)
+                target = as_vector(builder.gep(out.data, [here]), lanes)
+                builder.store(converted(result, target.type.pointee), target, align=4)
             column = builder.add(column, builder.mul(groups, whole(lanes)))
 
     return types.void(row, terms, types.float64, block, indices, values, types.intp, types.intp), build

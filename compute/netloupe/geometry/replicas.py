@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import special
 
 from netloupe.arrays import Floats, Mask
 from netloupe.errors import InputError, Undefined
@@ -167,19 +168,20 @@ def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> 
 
 def _keep_chances(log_odds: Floats, wanted: int, progress: Progress) -> tuple[float, Floats]:
     """The shift s of ln χ^β at which p_new/p = (1 + χ^β)/(1 + e^s χ^β) sums to `wanted`, and those ratios."""
-    from scipy.optimize import brentq
-
-    before = np.logaddexp(0, log_odds)
-
-    def chances(shift: float) -> Floats:
+    # With e^s = 1 + e^t, a ratio is a logistic function of t, and Newton's method takes a few steps.
+    log_unlikely = special.log_expit(log_odds)
+    low, high = -log_unlikely.max() - 40, -log_unlikely.min() + 40
+    t = float(-np.quantile(log_unlikely[:: 1 + len(log_odds) // 10_000], wanted / len(log_odds)))
+    while True:
         progress(0.5, "Lowering μ to the original's mean degree")
-        return np.asarray(np.exp(before - np.logaddexp(0, log_odds + shift)))
-
-    highest = 1.0
-    while chances(highest).sum() > wanted:
-        highest *= 4
-    shift = float(brentq(lambda shift: chances(shift).sum() - wanted, 0, highest, xtol=1e-10))
-    return shift, chances(shift)
+        chances = special.expit(-t - log_unlikely)
+        total = chances.sum()
+        if abs(total - wanted) <= 1e-9 * wanted or high - low < 1e-12:
+            return float(np.logaddexp(0, t)), chances
+        low, high = (t, high) if total > wanted else (low, t)
+        t += (total - wanted) / max(total - chances @ chances, 1e-9)
+        if not low < t < high:
+            t = (low + high) / 2
 
 
 def _systematic_sample(chances: Floats, wanted: int, random: np.random.Generator) -> Mask:

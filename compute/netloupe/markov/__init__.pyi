@@ -15,6 +15,7 @@ from .meta import meta_network as meta_network
 from .modes import Modes as Modes
 from .modes import markov_modes as markov_modes
 from .node_change import changed_nodes as changed_nodes
+from .node_change import node_changes as node_changes
 from .spectra import Spectra as Spectra
 from .spectra import renyi_spectra as renyi_spectra
 from .tables import TableNetwork as TableNetwork

@@ -65,6 +65,13 @@ class Change(Result):
         rates = self.rates * self.unusual if self.unusual.any() else self.rates
         return int((rates >= 0.8 * rates.max()).argmax())
 
+    def around(self, step: int | None = None) -> tuple[Spectra, ...]:
+        """The spectra before and after a step, by default the `sharpest`."""
+        step = self.sharpest if step is None else step
+        if not 0 <= step < len(self.distances):
+            raise InputError(f"There is no step {step}: the steps are 0 to {len(self.distances) - 1}.")
+        return self.spectra[step : step + 2]
+
     def to_frame(self) -> pd.DataFrame:
         later = [spectra.network for spectra in self.spectra[1:]]
         return pd.DataFrame(

@@ -1,12 +1,12 @@
 """The nodes at which a network changed most between two snapshots."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from netloupe.arrays import Floats, Indices, frozen
-from netloupe.errors import InputError
+from netloupe.arrays import Counts, Floats, Indices, frozen
 from netloupe.kernels import kernel
 from netloupe.markov.change import ROUNDING, Change
 from netloupe.markov.exponential import COLUMNS_AT_ONCE
@@ -14,10 +14,26 @@ from netloupe.markov.generator import SIDES, markov_generator
 from netloupe.markov.spectra import MESSAGE, Spectra, renyi_spectra
 from netloupe.network import Network
 from netloupe.progress import Progress, silent, within
+from netloupe.result import Result
 
 # Nodes tried beyond those that are asked for, and in all as a share of the spectra's own sample.
 SPARE_CANDIDATES = 12
 SAMPLE_SHARE = 0.25
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class NodeChanges(Result):
+    """The nodes that changed most, in that order. `links` has a row for before and one for after."""
+
+    names: pd.Index
+    change: Floats
+    links: Counts
+
+    def to_frame(self) -> pd.DataFrame:
+        before, after = self.links
+        return pd.DataFrame(
+            {"node": self.names, "change": self.change, "links_before": before, "links_after": after}
+        )
 
 
 def changed_nodes(
@@ -28,10 +44,11 @@ def changed_nodes(
     A node's change is Σ |ΔS| over orders, columns and rows; where it is absent, its entropies are 0, as if it
     had no links. If the spectra are sampled, a rough entropy of every node picks the ones to compute.
     """
-    step = change.sharpest if step is None else step
-    if not 0 <= step < len(change.distances):
-        raise InputError(f"There is no step {step}: the steps are 0 to {len(change.distances) - 1}.")
-    pair = change.spectra[step : step + 2]
+    return node_changes(change.around(step), count, progress=progress).to_frame()
+
+
+def node_changes(pair: tuple[Spectra, ...], count: int = 10, *, progress: Progress = silent) -> NodeChanges:
+    """`changed_nodes` between two snapshots, as a result that the cache can keep."""
     names = pair[0].network.names.union(pair[1].network.names, sort=False)
     links = np.array([_link_counts(spectra.network).reindex(names, fill_value=0) for spectra in pair])
     if pair[0].sampled or pair[1].sampled:
@@ -44,15 +61,9 @@ def changed_nodes(
         _entropies_of(names, spectra, within(progress, place / 2, (place + 1) / 2))
         for place, spectra in enumerate(pair)
     )
-    frame = pd.DataFrame(
-        {
-            "node": names,
-            "change": np.abs(after - before).sum(axis=0),
-            "links_before": links[0],
-            "links_after": links[1],
-        }
-    )
-    return frame[frame["change"] > ROUNDING].nlargest(count, "change").reset_index(drop=True)
+    change = np.abs(after - before).sum(axis=0)
+    most = np.argsort(-change, kind="stable")[: min(count, (change > ROUNDING).sum())]
+    return NodeChanges(names=names[most], change=change[most], links=links[:, most])
 
 
 def _link_counts(network: Network) -> pd.Series:

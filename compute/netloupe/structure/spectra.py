@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, sparse
 
 from netloupe.arrays import Floats
 from netloupe.errors import Undefined
@@ -13,16 +12,12 @@ from netloupe.memory import require_memory
 from netloupe.network import NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
-from netloupe.seeds import random_stream
 from netloupe.structure.eigen import laplacian, laplacian_eigenpairs
 from netloupe.structure.layerwise import layer_stages, stacked_by_layer
+from netloupe.structure.quadrature import estimated_percentiles
 
 EXACT_UP_TO = 1_000
 SHARES = np.linspace(0, 1, 101)
-_LANCZOS_STEPS = 200
-# Small matrices need several probes to average out, and can afford them.
-_PROBED_NODES = 20_000
-_PROBED_ENTRIES = 500_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -125,16 +120,14 @@ def network_spectra(graph: NetworkLike, *, seed: int = 0, progress: Progress = s
         100 * (network.link_count + network.node_count), task="A spectrum", size=network.link_count
     )
     progress(0, "Finding eigenvalues")
-    matrices = network.matrix(), laplacian(network.matrix())
     if network.node_count <= EXACT_UP_TO:
+        matrices = network.matrix(), laplacian(network.matrix())
         eigenvalues = [np.linalg.eigvalsh(matrix.toarray()) for matrix in matrices]
         spectra = [Spectrum(values=np.quantile(each, SHARES), error=0 * SHARES) for each in eigenvalues]
         connectivity = eigenvalues[1][1]
     else:
-        spectra = [
-            _estimated(matrix, seed, within(progress, part / 3, (part + 1) / 3))
-            for part, matrix in enumerate(matrices)
-        ]
+        estimates = estimated_percentiles(network, SHARES, seed, within(progress, 0, 2 / 3))
+        spectra = [Spectrum(values=values, error=error) for values, error in estimates]
         connectivity = laplacian_eigenpairs(network, 1, progress=within(progress, 2 / 3, 1)).values[0]
     return Spectra(
         adjacency=spectra[0],
@@ -155,36 +148,3 @@ def layer_spectra(hierarchy: Hierarchy, *, seed: int = 0, progress: Progress = s
             for layer, stage in layer_stages(hierarchy, progress)
         )
     )
-
-
-def _estimated(matrix: sparse.csr_array, seed: int, progress: Progress) -> Spectrum:
-    size = matrix.shape[0]
-    probes = max(2, min(_PROBED_NODES // size, _PROBED_ENTRIES // matrix.nnz))
-    percentiles, gaps = [], []
-    for probe in range(probes):
-        start = random_stream(seed, "spectrum", probe).standard_normal(size)
-        nodes, weights = _quadrature(matrix, start, within(progress, probe / probes, (probe + 1) / probes))
-        step = np.searchsorted(np.cumsum(weights), SHARES[1:-1]).clip(max=len(nodes) - 1)
-        percentiles.append(np.r_[nodes[0], nodes[step], nodes[-1]])
-        # The true distribution crosses each step of the quadrature, so its neighbours bracket a percentile.
-        beside = np.pad(nodes, 1, "edge")
-        gaps.append(np.pad((beside[step + 2] - beside[step]) / 2, 1))
-    sampling = np.std(percentiles, axis=0, ddof=1) / np.sqrt(probes)
-    return Spectrum(values=np.mean(percentiles, axis=0), error=np.hypot(sampling, np.mean(gaps, axis=0)))
-
-
-def _quadrature(matrix: sparse.csr_array, start: Floats, progress: Progress) -> tuple[Floats, Floats]:
-    """Gauss nodes and weights of the spectrum as `start` sees it. Lost orthogonality doesn't harm them."""
-    previous, vector = np.zeros_like(start), start / np.linalg.norm(start)
-    diagonal, beside = [], [0.0]
-    for step in range(_LANCZOS_STEPS):
-        progress(step / _LANCZOS_STEPS, "Estimating the spectrum")
-        onward = matrix @ vector - beside[-1] * previous
-        diagonal.append(onward @ vector)
-        onward -= diagonal[-1] * vector
-        beside.append(float(np.linalg.norm(onward)))
-        if beside[-1] < 1e-9:
-            break
-        previous, vector = vector, onward / beside[-1]
-    nodes, vectors = linalg.eigh_tridiagonal(diagonal, beside[1:-1])
-    return nodes, vectors[0] ** 2

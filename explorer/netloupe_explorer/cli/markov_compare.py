@@ -66,6 +66,8 @@ def distance(
     """Measure the distances among networks, and find each one's nearest reference families."""
     from netloupe import io
     from netloupe.markov import meta_network
+    from netloupe.runtime.cache import Cache
+    from netloupe.runtime.keys import Call
     from netloupe.study.markov import cached_spectra
 
     sources = _sources(paths)
@@ -74,7 +76,7 @@ def distance(
     networks = _networks(sources, reading, out)
     spectra = cached_spectra(networks.values(), seed=seed, **spectrum, progress=out.progress)
     named = dict(zip(networks, spectra, strict=True))
-    meta = meta_network(named, references=references, seed=seed, progress=out.progress)
+    meta = Cache().run(Call(meta_network, named, references=references, seed=seed), out.progress)
     if output:
         io.write(meta.network, output)
     own = meta.to_frame().iloc[: len(named), : len(named)]
@@ -113,6 +115,8 @@ def change(
     """Follow a network through time: its rate of change, unusual steps, and the nodes that changed most."""
     from netloupe import InputError, io, markov
     from netloupe.markov.change import RULE
+    from netloupe.runtime.cache import Cache
+    from netloupe.runtime.keys import Call
     from netloupe.study.markov import cached_spectra
 
     sources = _sources(paths)
@@ -126,7 +130,7 @@ def change(
     spectra = cached_spectra(snapshots.networks, seed=seed, **spectrum, progress=out.progress)
     found = markov.change_over_time(spectra, times=snapshots.times, labels=snapshots.labels)
     step = found.sharpest if step is None else step
-    nodes = markov.changed_nodes(found, step, progress=out.progress)
+    nodes = Cache().run(Call(markov.node_changes, found.around(step)), out.progress).to_frame()
     steps = found.to_frame().rename_axis("step").reset_index()
     unusual = ", ".join(f"{row['from']} → {row['to']}" for _, row in steps[steps["unusual"]].iterrows())
     verdict = (

@@ -13,6 +13,7 @@ from netloupe.errors import Undefined
 from netloupe.markov.windows import example_series
 from netloupe.progress import Progress, within
 from netloupe.runtime.cache import Cache
+from netloupe.runtime.keys import Call
 from netloupe.study.markov import cached_spectra
 from netloupe_explorer.plots import markov_compare as charts
 from netloupe_explorer.views import markov_guides as guides
@@ -108,9 +109,8 @@ class ChangeView(SpectraSection):
         step = change.sharpest if self.step is None else self.step
 
         def nodes(progress: Progress) -> Content:
-            return charts.changed_table(
-                change, step, markov.changed_nodes(change, step, 20, progress=progress)
-            )
+            most = self.state.cache.run(Call(markov.node_changes, change.around(step), 20), progress)
+            return charts.changed_table(change, step, most.to_frame())
 
         self.nodes.load(nodes, found, step)
 

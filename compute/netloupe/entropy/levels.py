@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from netloupe.arrays import Floats, Indices
 from netloupe.entropy.contraction import LINKS_PER_BATCH, MESSAGE, Candidates, Choice
 from netloupe.progress import Progress, within
 from netloupe.ranges import equal_ranges
+from netloupe.structure.locality import merged
 
 # A level that removes less than this share of the nodes still to go has stalled, as happens around a hub.
 STALLED = 0.1
@@ -48,7 +50,9 @@ class Level:
 
     def contracted(self, supernode: Indices, progress: Progress) -> "Level":
         modes = supernode_means(self.modes, supernode) * np.sqrt(np.bincount(supernode))[:, None]
-        return Level(_merged(self.adjacency, supernode, progress), supernode[self.membership], modes)
+        adjacency = merged(self.adjacency, supernode, len(modes), partial(progress, 0, MESSAGE))
+        adjacency.sort_indices()
+        return Level(adjacency, supernode[self.membership], modes)
 
 
 def reduced(
@@ -88,20 +92,3 @@ def energies(adjacency: sparse.csr_array, signals: Floats, progress: Progress) -
 def supernode_means(signal: Floats, supernode: Indices) -> Floats:
     share = 1 / np.bincount(supernode)[supernode]
     return np.asarray(sparse.csc_array((share, supernode, np.arange(len(supernode) + 1))) @ signal)
-
-
-def _merged(adjacency: sparse.csr_array, supernode: Indices, progress: Progress) -> sparse.csr_array:
-    """Weights add, and the links inside a supernode vanish."""
-    by_supernode = np.sort(supernode.astype(np.int64) << 32 | np.arange(len(supernode))).astype(np.int32)
-    starts = np.concatenate([[0], np.cumsum(np.bincount(supernode))])
-    work, blocks = np.bincount(supernode, np.diff(adjacency.indptr) + 1), []
-    for first, stop in equal_ranges(work, LINKS_PER_BATCH):
-        progress(first / len(work), MESSAGE)
-        rows = adjacency[by_supernode[starts[first] : starts[stop]]]
-        indptr, targets = rows.indptr[starts[first : stop + 1] - starts[first]], supernode[rows.indices]
-        across = targets != np.repeat(np.arange(first, stop, dtype=np.int32), np.diff(indptr))
-        block = sparse.csr_array((rows.data * across, targets, indptr), (stop - first, len(work)))
-        block.eliminate_zeros()
-        block.sum_duplicates()
-        blocks.append(block)
-    return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")

@@ -11,8 +11,9 @@ from netloupe.prefetch import prefetch
 from netloupe.ranges import equal_ranges
 from netloupe.structure.tall import Pause
 
-# Up to this many nodes, a block of vectors fits in the processor's cache in any order.
+# Up to these many nodes, the processor's cache holds a block of vectors in any order; and a number for each.
 CACHED_NODES = 15_000
+CACHED_GROUPS = 50_000
 LINKS_PER_CALL = 2_000_000
 VOTING_ROUNDS = 2
 # A node with more links than this is near everything, so it says nothing about where its neighbours belong.
@@ -144,10 +145,17 @@ def _merge_rows(
     for group in range(first, stop):
         begin = end = new_indptr[group]
         for member in range(bounds[group], bounds[group + 1]):
-            if member + 8 < len(members):
-                prefetch(indptr, members[member + 8])
-                prefetch(indices, indptr[members[member + 4]])
-                prefetch(values, indptr[members[member + 4]])
+            # Each of these fetches needs the one before it to have arrived.
+            if member + 12 < len(members):
+                prefetch(indptr, members[member + 12])
+                for link in (np.int64(indptr[members[member + 8]]), indptr[members[member + 8] + 1] - 1):
+                    prefetch(indices, link)
+                    prefetch(values, link)
+            if member + 12 < len(members) and len(groups) > CACHED_GROUPS:
+                for link in range(indptr[members[member + 4]], indptr[members[member + 4] + 1]):
+                    prefetch(groups, indices[link])
+                for link in range(indptr[members[member + 2]], indptr[members[member + 2] + 1]):
+                    prefetch(slots, groups[indices[link]])
             node = members[member]
             for link in range(indptr[node], indptr[node + 1]):
                 other = groups[indices[link]]

@@ -11,7 +11,9 @@ from panel.io import document as writing
 from panel.io.state import set_curdoc
 
 LONGEST_REST_SECONDS = 0.1
-RESEND_SECONDS = 0.1
+CHECK_SECONDS = 0.1
+# Long enough for a reloaded page to join the same work. Bokeh ends the session only after 15 to 30 s.
+ABSENT_SECONDS = 5.0
 
 
 class PageThread:
@@ -22,6 +24,7 @@ class PageThread:
         self._due: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._ready = self._closed = False
         self._rest_until = 0.0
+        self.on_absence: Callable[[], None] = lambda: None
         self._loop = asyncio.get_running_loop()
         with set_curdoc(document):
             pn.state.onload(self._loaded)
@@ -47,10 +50,11 @@ class PageThread:
     def _loaded(self) -> None:
         self._ready = True
         self._wake()
+        self._check(self._document.session_context.session, self._loop.time())
 
     def _close(self, _: object) -> None:
         """Panel keeps one closed document for good, whose queued work and unsent models hold user data."""
-        self._closed, self._due = True, queue.SimpleQueue()
+        self._closed, self._due, self.on_absence = True, queue.SimpleQueue(), lambda: None
         self._document.models.flush_synced()
 
     def _wake(self) -> None:
@@ -80,16 +84,24 @@ class PageThread:
     def _run(self, callback: Callable[[], None]) -> None:
         with self.changing():
             callback()
-        self._loop.call_later(RESEND_SECONDS, self._send_stranded)
+
+    def _check(self, session: Any, last_present: float) -> None:
+        if self._closed:
+            return
+        now = self._loop.time()
+        if session.connection_count:
+            self._send_stranded()
+            last_present = now
+        elif now - last_present > ABSENT_SECONDS:
+            self.on_absence()
+        self._loop.call_later(CHECK_SECONDS, self._check, session, last_present)
 
     def _send_stranded(self) -> None:
         """A message that Panel queues just as it finishes sending another would wait for the next one."""
         document = self._document
-        if not self._closed and document in writing._WRITE_MSGS:
-            if document not in writing._WRITE_BLOCK:
-                writing._WRITE_BLOCK[document] = True
-                writing._dispatch_write_task(document, writing._dispatch_msgs, document)
-            self._loop.call_later(RESEND_SECONDS, self._send_stranded)
+        if document in writing._WRITE_MSGS and document not in writing._WRITE_BLOCK:
+            writing._WRITE_BLOCK[document] = True
+            writing._dispatch_write_task(document, writing._dispatch_msgs, document)
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:

@@ -64,6 +64,7 @@ async def begin(document: Any, query: Mapping[str, str], look: Look, start: Star
         frame = Frame(header=Actions(state, deck, tour), sidebar=sidebar, main=[tour, deck, deck.body])
         pn.state.onload(lambda: state.soon(lambda: setattr(state, "loaded", True)))
         pn.state.on_session_destroyed(lambda _: _leave(state))
+        thread.on_absence = state.close
         opening.begin()
     await thread.run_while(lambda: state.busy, FIRST_PICTURE_SECONDS)
     # Last, because until the browser has the page Panel puts off every change to a part that is in it.

@@ -65,6 +65,46 @@ def test_a_browser_that_connects_before_the_page_is_built_gets_it_whole(browser)
         app.context.close()
 
 
+# Panel's writer lifts its block as it finishes. Here that always falls just after a message is queued.
+STRANDS_EVERY_MESSAGE = """
+from panel.io import document
+from netloupe_explorer import cli
+queue = document.schedule_write_events
+def strand(page, connections, events):
+    queue(page, connections, events)
+    del document._WRITE_BLOCK[page]
+document.write_events = document.schedule_write_events = strand
+cli.main()
+"""
+
+
+def test_a_message_that_is_left_in_the_queue_still_arrives(browser):
+    with serving(command=[sys.executable, "-c", STRANDS_EVERY_MESSAGE, "serve", "--no-browser"]) as (_, url):
+        app = App(browser, url).open(sample="karate")
+        assert app.painted("Clustering")["count"] > 1000
+        assert app.problems == []
+        app.context.close()
+
+
+EXITS_WHEN_WORK_IS_STOPPED = """
+import os
+from netloupe_explorer import cli, page_thread, state, visit
+page_thread.ABSENT_SECONDS = 0.2
+visit._leave = lambda state: os._exit(1)
+state.State.close = lambda state: os._exit(0)
+cli.main()
+"""
+
+
+def test_a_closed_tab_stops_its_work_before_the_session_ends(browser):
+    command = [sys.executable, "-c", EXITS_WHEN_WORK_IS_STOPPED, "serve", "--no-browser"]
+    with serving(command=command) as (server, url):
+        app = App(browser, url).open(sample="karate", tab="Markov")
+        assert server.poll() is None
+        app.context.close()
+        assert server.wait(120) == 0
+
+
 def test_cancel_also_holds_back_the_cards_further_down(app, tmp_path):
     nl.write(nl.generate_s1(50_000, seed=3).network, tmp_path / "large.edges")
     app.open(sample="karate").page.get_by_label("Open a file").set_input_files(tmp_path / "large.edges")

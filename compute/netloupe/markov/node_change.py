@@ -66,6 +66,12 @@ def node_changes(pair: tuple[Spectra, ...], count: int = 10, *, progress: Progre
     return NodeChanges(names=names[most], change=change[most], links=links[:, most])
 
 
+def caveat(change: Change, step: int) -> str:
+    """The end of a sentence about `changed_nodes`, which says so if only some nodes were tried."""
+    sampled = any(spectra.sampled for spectra in change.around(step))
+    return ", among the nodes that a rough estimate picked" if sampled else ""
+
+
 def _link_counts(network: Network) -> pd.Series:
     incoming = np.bincount(network.indices, minlength=network.node_count) if network.directed else 0
     return pd.Series(network.degree + incoming, network.names)

@@ -115,6 +115,7 @@ def change(
     """Follow a network through time: its rate of change, unusual steps, and the nodes that changed most."""
     from netloupe import InputError, io, markov
     from netloupe.markov.change import RULE
+    from netloupe.markov.node_change import caveat
     from netloupe.runtime.cache import Cache
     from netloupe.runtime.keys import Call
     from netloupe.study.markov import cached_spectra
@@ -144,7 +145,10 @@ def change(
         steps if found.errors.any() else steps.drop(columns="error"),
         f"Unusual: {unusual}." if unusual else verdict,
         *(
-            [f"Changed most from {found.labels[step]} to {found.labels[step + 1]}:", nodes]
+            [
+                f"Changed most from {found.labels[step]} to {found.labels[step + 1]}{caveat(found, step)}:",
+                nodes,
+            ]
             if len(nodes)
             else []
         ),

@@ -10,6 +10,7 @@ import pandas as pd
 from netloupe.arrays import Array
 from netloupe.markov.distances import network_distance
 from netloupe.markov.meta import YOURS
+from netloupe.markov.node_change import caveat
 from netloupe_explorer.plots.chart import Axis, Chart, Heatmap, Labels, Line, Mark, Points, Segments, Table
 from netloupe_explorer.plots.markov import shortened
 from netloupe_explorer.plots.markov_spectra import DASHES, SHARE, curve_places, order_name
@@ -185,7 +186,9 @@ def changed_table(change: Change, step: int, nodes: pd.DataFrame) -> Table | str
     if nodes.empty:
         return f"No node's entropies changed from {between}."
     frame = nodes.rename(columns={"links_before": "links before", "links_after": "after"})
-    return Table(title="Nodes that changed most", sentence=f"From {between}.", table=frame)
+    return Table(
+        title="Nodes that changed most", sentence=f"From {between}{caveat(change, step)}.", table=frame
+    )
 
 
 def _padded(values: Array, share: float) -> tuple[float, float]:

@@ -38,7 +38,7 @@ class ChangeView(SpectraSection):
     key = "change"
 
     source = param.Selector(
-        objects={"An example": "example", "Dropped files": "files", "The networks above": "collection"},
+        objects={"An example": "example", "Dropped files": "files", "The collection": "collection"},
         label="Snapshots",
         precedence=-1,
     )
@@ -52,8 +52,8 @@ class ChangeView(SpectraSection):
         self._asked: tuple[object, ...] = ()
         # What the work has found so far: the `Series`, or a question about the file.
         self._found: list[Series | io.Ambiguous] = []
-        self.rates = self.card("Rate of change", guides.RATE, height=440, on_pick=self._pick)
-        self.nodes = self.card("Nodes that changed most", guides.CHANGED, height=440)
+        self.rates = self.card("Rate of change", guides.RATE, height=572, on_pick=self._pick)
+        self.nodes = self.card("Nodes that changed most", guides.CHANGED, height=572)
         self._answer = Control("select", "Read it as", width=240, visible=False)
         self._answer.param.watch(self._take_answer, "value")
         self._timed = [
@@ -75,6 +75,7 @@ class ChangeView(SpectraSection):
         self.request_refresh()
 
     def refresh(self) -> None:
+        self.shelf.idle_in = "" if self.source == "collection" else self.key
         for widget in self._timed:
             widget.visible = self.source == "files" and len(self._files) == 1
         read, depends_on = self._reader()

@@ -29,6 +29,7 @@ class Shelf(pn.viewable.Viewer):
     collection: Collection = param.Parameter()
     is_example = param.Boolean(True, doc="The example gives way to the first networks that are added.")
     section = param.String(doc="The key of the section on show.")
+    idle_in = param.String(doc="The key of a section that isn't using the collection, which hides there.")
 
     def __init__(self, state: State) -> None:
         members = [*sample_members(EXAMPLE_SAMPLES), *family_members(EXAMPLE_FAMILIES, 400, 3)]
@@ -52,7 +53,11 @@ class Shelf(pn.viewable.Viewer):
             Button("Add the open network", self.add_open_network),
             Button("Clear", lambda: self.param.update(collection=Collection(), is_example=False)),
         )
-        return stack(row, models)
+        whole = stack(row, models)
+        self.param.watch(
+            lambda *_: setattr(whole, "visible", self.section != self.idle_in), ["section", "idle_in"]
+        )
+        return whole
 
     def add_files(self, files: list[Upload]) -> None:
         self._add(lambda progress: collect(files, progress=progress))

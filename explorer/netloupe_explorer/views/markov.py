@@ -63,15 +63,15 @@ class MarkovView(MarkovChoices):
         self.heatmap = self.card(
             "Slow eigenvectors",
             guides.HEATMAP,
-            height=596,
+            height=622,
             on_click=self._click_heatmap,
             on_box=self._select_rows,
             on_zoom=self._zoom_heatmap,
         )
-        self.eigenvalues = self.card("Eigenvalues", guides.EIGENVALUES, height=238, on_pick=self._pick_mode)
-        self.matrix = self.card("Connection matrix", guides.MATRIX, height=350, on_zoom=self._zoom_matrix)
-        self.leading = self._table("Leading nodes", guides.LEADING, height=238)
-        self.disc = self.card("Mode on the disc", guides.DISC, height=350, on_pick=self._pick_on_disc)
+        self.eigenvalues = self.card("Eigenvalues", guides.EIGENVALUES, height=250, on_pick=self._pick_mode)
+        self.matrix = self.card("Connection matrix", guides.MATRIX, height=364, on_zoom=self._zoom_matrix)
+        self.leading = self._table("Leading nodes", guides.LEADING, height=250)
+        self.disc = self.card("Mode on the disc", guides.DISC, height=364, on_pick=self._pick_on_disc)
         self.spread = self.card(
             "Probability spreading", guides.SPREAD, height=400, lazy=True, on_pick=self._pick_on_disc
         )

@@ -74,5 +74,5 @@ RATE = (
 )
 CHANGED = (
     "Σ |ΔS| of each node's own entropies, over the orders, columns and rows. A node that is absent counts as "
-    "one without links. Where spectra are sampled, only nodes whose number of links changed most are tried."
+    "one without links. Where spectra are sampled, a rough entropy picks the nodes that are tried."
 )

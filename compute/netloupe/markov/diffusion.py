@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,10 @@ from netloupe.memory import require_memory
 from netloupe.network import Network, NetworkLike
 from netloupe.progress import Progress, silent
 from netloupe.result import Result
+from netloupe.structure.locality import localised
 
+# Of all the probability together.
+TOLERANCE = 1e-10
 SPREADING = "Spreading probability"
 COMPUTING = "Computing the Markov matrix"
 
@@ -57,19 +61,40 @@ def markov_diffusion(
     The options are those of `markov_matrix`.
     """
     network = analysed_form(graph, direction=direction, weights=weights)
-    progress(0, SPREADING)
-    generator = markov_generator(network, side=side, balanced=balanced)
-    progress(0, SPREADING)
+    sources = source_positions(network, source)
+    return diffusion_from(
+        network, sources, time=time, separation=separation, side=side, balanced=balanced, progress=progress
+    )
+
+
+def source_positions(network: Network, source: Hashable | list[Hashable]) -> Indices:
     names = source if isinstance(source, list) else [source]
-    sources = np.unique([generator.network.position(name) for name in names]).astype(np.int32)
-    if not len(sources):
+    if not names:
         raise InputError("Name at least one node to start from.")
-    exponential = Exponential(generator, time, separation)
-    spread = exponential.of_groups(sources[:, None], lambda fraction: progress(fraction, SPREADING))
+    return np.unique([network.position(name) for name in names]).astype(np.int32)
+
+
+def diffusion_from(
+    network: Network,
+    sources: Indices,
+    *,
+    time: float = 1.0,
+    separation: int | None = None,
+    side: Side = "columns",
+    balanced: bool = False,
+    progress: Progress = silent,
+) -> Diffusion:
+    """`markov_diffusion` from the nodes at these positions."""
+    pause = partial(progress, 0, SPREADING)
+    local, place = localised(network, pause)
+    generator = markov_generator(local, side=side, balanced=balanced)
+    pause()
+    exponential = Exponential(generator, time, separation, tolerance=TOLERANCE)
+    spread = exponential.of_groups(place[sources, None], lambda fraction: progress(fraction, SPREADING))
     return Diffusion(
-        network=generator.network,
+        network=network,
         sources=sources,
-        probability=spread[:, 0],
+        probability=spread[place, 0],
         time=exponential.time,
         time_cap=generator.time_cap,
         separation=separation,

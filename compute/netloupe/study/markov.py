@@ -87,12 +87,13 @@ class MarkovSteps(LayerSteps):
         progress: Progress = silent,
         **options: Any,
     ) -> markov.Diffusion:
-        """The options are those of `markov.markov_diffusion`. Supernodes are named by their number.
+        """The options are those of `markov.markov_diffusion`. Supernodes are named by their number."""
+        from netloupe.markov.diffusion import diffusion_from, source_positions
 
-        It isn't cached, since it takes about as long as reading an entry.
-        """
         network = self._analysed(layer, options, progress)
-        return markov.markov_diffusion(network, source, **options, progress=progress)
+        return self.step(
+            diffusion_from, network, source_positions(network, source), **options, progress=progress
+        )
 
     def _analysed(self, layer: int, options: dict[str, Any], progress: Progress) -> Network:
         """Takes `direction` and `weights` out of `options`, so that an idle switch is a cache hit."""

@@ -24,7 +24,21 @@ def test_a_planted_exponent_is_found(gamma):
     best = optimize.minimize_scalar(
         lambda g: np.log(special.zeta(g, law.cut_off)) + g * logs.mean(), bounds=(1.1, 9)
     )
-    assert law.gamma == pytest.approx(best.x, abs=0.006)
+    assert law.gamma == pytest.approx(best.x, abs=1e-4)
+    # The information in one degree is the variance of its logarithm.
+    k = np.arange(law.cut_off, 10**6)
+    variance = np.cov(np.log(k), aweights=k**-law.gamma, ddof=0)
+    assert law.gamma_error == pytest.approx((len(logs) * variance) ** -0.5, rel=0.01)
+
+
+def test_a_true_power_law_is_not_rejected_for_its_size():
+    random = np.random.default_rng(1)
+    degree = random.zipf(2.505, 1_000_000)
+    ends = random.permutation(np.repeat(np.arange(len(degree)), degree))[: degree.sum() // 2 * 2]
+    law = degree_power_law(nl.Network.from_links(*ends.reshape(2, -1), names=len(degree)))
+    assert law.fits
+    assert law.gamma == pytest.approx(2.505, abs=3 * law.gamma_error)
+    assert "± 0.002 " in law.sentence
 
 
 def test_a_broad_distribution_that_is_no_power_law_is_rejected():

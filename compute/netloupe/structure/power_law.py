@@ -1,5 +1,6 @@
 """The exponent γ of the degree distribution's tail, and whether a power law fits it at all."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ NARROWEST_TAIL = 3
 STEEPEST_TAIL = 6.0
 REJECTED_BELOW = 0.05
 
-_EXPONENTS = np.arange(1.05, 15, 0.01)
+_EXPONENT_STEP = 0.01
+_EXPONENTS = np.arange(1.05, 15, _EXPONENT_STEP)
 _CUT_OFFS = np.unique(np.round(1.15 ** np.arange(64))).astype(np.int64)
 _TABULATED_DEGREES = 2_000
 _DRAWS = 99
@@ -50,6 +52,7 @@ class PowerLaw(Result):
 class _Tail(NamedTuple):
     ks_distance: float
     gamma: float
+    gamma_error: float
     cut_off: int
     nodes: int
 
@@ -78,11 +81,11 @@ def degree_power_law(graph: NetworkLike, *, seed: int = 0, progress: Progress = 
         refit = _best_tail(*_sample(degrees, counts, tail, random_stream(seed, "power law", draw)), log_norms)
         as_far += refit is None or refit.ks_distance >= tail.ks_distance
     p_value = (1 + as_far) / (1 + _DRAWS)
-    error = (tail.gamma - 1) / np.sqrt(tail.nodes)
-    fit = f"γ = {tail.gamma:.2f} ± {error:.2f} for k ≥ {tail.cut_off}"
+    digits = max(2, math.ceil(-math.log10(tail.gamma_error)))
+    fit = f"γ = {tail.gamma:.{digits}f} ± {tail.gamma_error:.{digits}f} for k ≥ {tail.cut_off}"
     return PowerLaw(
         gamma=tail.gamma,
-        gamma_error=float(error),
+        gamma_error=tail.gamma_error,
         cut_off=tail.cut_off,
         tail_nodes=tail.nodes,
         ks_distance=tail.ks_distance,
@@ -106,14 +109,26 @@ def _best_tail(degrees: Counts, counts: Counts, log_norms: Floats) -> _Tail | No
 
 def _fit_tail(degrees: Counts, counts: Counts, cut_off: int, log_norm: Floats) -> _Tail:
     nodes = int(counts.sum())
-    gamma = float(_EXPONENTS[np.argmin(log_norm + _EXPONENTS * (counts @ np.log(degrees) / nodes))])
+    gamma, error = _likeliest_exponent(nodes * log_norm + _EXPONENTS * (counts @ np.log(degrees)))
     norm = zeta(gamma, cut_off)
     model_from = zeta(gamma, degrees) / norm
     model_above = model_from - degrees**-gamma / norm
     above = 1 - np.cumsum(counts) / nodes
     # Both sides of each step, since the model keeps falling where no degree is observed.
     distance = max(np.abs(above - model_above).max(), np.abs(above + counts / nodes - model_from).max())
-    return _Tail(float(distance), gamma, cut_off, nodes)
+    return _Tail(float(distance), gamma, error, cut_off, nodes)
+
+
+def _likeliest_exponent(cost: Floats) -> tuple[float, float]:
+    """γ and its standard error, from a parabola through the negative log-likelihood at `_EXPONENTS`.
+
+    The nearest of them won't do: in a large tail, half a step is enough to reject a true power law.
+    """
+    best = 1 + int(np.argmin(cost[1:-1]))
+    before, at, after = cost[best - 1 : best + 2].tolist()
+    curvature = before - 2 * at + after
+    steps = min(max((before - after) / (2 * curvature), -1), 1)
+    return float(_EXPONENTS[best]) + steps * _EXPONENT_STEP, _EXPONENT_STEP / math.sqrt(curvature)
 
 
 def _sample(

@@ -6,9 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks import feature_inputs
 from benchmarks.networkx_loops import Router
 from netloupe.errors import InputError, Undefined
-from netloupe.geometry import Embedding, generate_s1, greedy_routes, greedy_routing, routing, routing_layers
+from netloupe.geometry import (
+    Embedding,
+    embed,
+    generate_s1,
+    greedy_routes,
+    greedy_routing,
+    routing,
+    routing_layers,
+)
 from netloupe.geometry.routing_kernels import FEW_NEIGHBOURS
 from netloupe.network import as_network
 from tests.strategies import networks
@@ -81,6 +90,16 @@ def test_stretch_is_sampled_when_shortest_paths_cost_too_much(layers, monkeypatc
     assert np.all(np.abs(sampled.stretch - exact.stretch) < 4 * sampled.stretch_error)
 
 
+def test_layers_that_deliver_few_messages_keep_them_all_for_stretch(monkeypatch):
+    layers = routing_layers(embed(feature_inputs.network("mesh", 2000)))
+    exact = greedy_routing(layers, pairs=3000)
+    monkeypatch.setattr(routing, "VISITS_PER_SEARCH_CALL", 60_000)
+    sampled = greedy_routing(layers, pairs=3000)
+    assert sampled.stretch_pairs < 1500
+    assert sampled.stretch[0] == exact.stretch[0]
+    assert np.all(np.abs(sampled.stretch - exact.stretch) < 3 * sampled.stretch_error)
+
+
 def test_long_routes_get_a_smaller_sample_and_say_so():
     count = 2000
     theta, ring = np.arange(count) * 2 * np.pi / count, as_network(nx.cycle_graph(count))
@@ -88,6 +107,13 @@ def test_long_routes_get_a_smaller_sample_and_say_so():
     assert 100 <= result.pairs < result.pairs_asked == 600
     assert "smaller sample" in result.summary
     assert (result.success[0], result.stretch[0]) == (1, 1)
+    # So few pairs can't show that no message ever fails.
+    assert 2 * result.success_error[0] == pytest.approx(3 / result.pairs, rel=0.1)
+
+
+def test_a_share_is_not_rounded_to_none_or_all(layers):
+    result = replace(greedy_routing(layers, pairs=10), success=np.array([0.002, 0.998]))
+    assert "under 1% arrive with the original map, and over 99% with" in result.summary
 
 
 def test_bad_input_is_named():

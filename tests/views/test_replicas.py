@@ -2,6 +2,7 @@ import networkx as nx
 import pytest
 
 import netloupe as nl
+from netloupe_explorer.plots import replicas_routing
 from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.export import export_bytes
 from netloupe_explorer.rehearsal import Rehearsal
@@ -34,6 +35,14 @@ def test_the_routes_export_and_the_script_runs(capsys):
     assert b"Napoleon" in export_bytes(view.routing.cards[0].content, "svg")
     exec("\n".join(view.script()), {"study": nl.Study(graph)})
     assert "Napoleon → Myriel → Valjean" in capsys.readouterr().out
+
+
+def test_a_route_that_is_drawn_in_part_says_so(monkeypatch):
+    study = nl.Study(nx.cycle_graph(20))
+    routes = study.routes(0, 8)
+    assert "drawn" not in replicas_routing.routes_chart(study, routes).sentence
+    monkeypatch.setattr(replicas_routing, "MOST_HOPS_DRAWN", 7)
+    assert "first 7 hops are drawn" in replicas_routing.routes_chart(study, routes).sentence
 
 
 def test_a_node_outside_the_map_gets_the_reason():

@@ -22,7 +22,7 @@ from netloupe.seeds import random_stream
 from netloupe.threads import map_threads
 
 # Shortest paths are found for as many pairs as this many calls, of this many link visits each, allow.
-SEARCH_CALLS = 100
+SEARCH_CALLS = 25
 VISITS_PER_SEARCH_CALL = 10_000_000
 SECONDS_PER_BATCH = 0.15
 # Each pair asked for buys this many hops, over all numbers of layers. Rings and large meshes need more.
@@ -30,6 +30,7 @@ HOPS_PER_PAIR = 1000
 TRIAL_PAIRS = 16
 FEWEST_PAIRS = 100
 EXAMPLE_TRIES = 64
+_NOT_SEARCHED = 0
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -37,7 +38,8 @@ class Routing(Result):
     """Greedy routing between random pairs. Entry l of each array is for routes that use l layers above 0.
 
     `success` is the share of messages delivered. `stretch` is their mean ratio of hops to the fewest
-    possible, over the first `stretch_pairs` pairs: all, unless shortest paths cost too much to find.
+    possible, over all pairs unless shortest paths cost too much to find. Each entry then covers the first
+    `stretch_pairs` pairs, and more where few messages arrive.
     `pairs` is below `pairs_asked` where routes are very long.
     """
 
@@ -55,21 +57,23 @@ class Routing(Result):
     @property
     def summary(self) -> str:
         fewer = " (a smaller sample, since routes are long)" if self.pairs < self.pairs_asked else ""
-        alone = f"Of {self.pairs:,} messages{fewer}, {self.success[0]:.0%} arrive with the original map"
+        alone = f"Of {self.pairs:,} messages{fewer}, {_percent(self.success[0])} arrive with the original map"
         if len(self.success) == 1:
             return f"{alone}, with no layers above it."
-        return f"{alone}, and {self.success[-1]:.0%} with {len(self.success) - 1} layers above it."
+        return f"{alone}, and {_percent(self.success[-1])} with {len(self.success) - 1} layers above it."
 
     @property
     def stretch_summary(self) -> str:
+        sampled = (
+            f" (from a sample of {self.stretch_pairs:,} pairs or more)"
+            if self.stretch_pairs < self.pairs
+            else ""
+        )
         if np.isnan(self.stretch).any():
-            return "Stretch has no value where none of the measured messages arrived."
+            return f"Stretch{sampled} has no value where no message arrived."
         text = f"Delivered messages take {self.stretch[0]:.2f} times the fewest hops with the original map"
         if len(self.stretch) > 1:
             text += f", and {self.stretch[-1]:.2f} times with all layers"
-        sampled = (
-            f" (from a sample of {self.stretch_pairs:,} pairs)" if self.stretch_pairs < self.pairs else ""
-        )
         return f"{text}{sampled}."
 
     def to_frame(self) -> pd.DataFrame:
@@ -130,7 +134,7 @@ def greedy_routing(
     if not isinstance(pairs, int | np.integer) or pairs < 1:
         raise InputError(f"The number of pairs must be a whole number, 1 or more, not {pairs!r}.")
     stack = _as_layers(layers, within(progress, 0, 0.1))
-    require_memory(pairs * (40 + 8 * len(stack)), task="Routing", size=pairs, unit="pairs")
+    require_memory(pairs * (64 + 12 * len(stack)), task="Routing", size=pairs, unit="pairs")
     progress(0.1, "Choosing pairs")
     sources, targets = random_pairs(stack[0], pairs, seed)
     sent = _affordable_pairs(stack, sources, targets, within(progress, 0.1, 0.1))
@@ -149,10 +153,9 @@ def greedy_routing(
         # A route's cost varies a thousandfold between networks. The result doesn't depend on the batches.
         size = math.ceil(size * min(4, SECONDS_PER_BATCH / (time.perf_counter() - began)))
         progress(0.1 + 0.7 * done / sent, f"Routed {done:,} of {sent:,} pairs")
-    # Only a pair that some route joins needs its shortest path.
-    joined = np.flatnonzero((hops != FAILED).any(axis=0))
+    joined = _delivered_in_turn(hops)
     found = _shortest(stack.table(), sources[joined], targets[joined], within(progress, 0.8, 1))
-    shortest = np.ones(sent if len(found) == len(joined) else joined[len(found)], np.int32)
+    shortest = np.full(sent, _NOT_SEARCHED, np.int32)
     shortest[joined[: len(found)]] = found
     return _summarised(stack, hops, shortest, pairs, seed)
 
@@ -226,6 +229,19 @@ def _affordable_pairs(stack: RoutingLayers, sources: Indices, targets: Indices, 
     return min(len(sources), max(FEWEST_PAIRS, int(len(sources) * HOPS_PER_PAIR / np.mean(hops))))
 
 
+def _delivered_in_turn(hops: Indices) -> Counts:
+    """The pairs that some route joins: the first that each number of layers delivers, then each one's second.
+
+    If shortest paths are found for only some, layers that deliver few messages still get their share.
+    """
+    never = hops.shape[1]
+    turn = np.full(never, never)
+    for row in hops:
+        delivered = np.flatnonzero(row != FAILED)
+        turn[delivered] = np.minimum(turn[delivered], np.arange(len(delivered)))
+    return np.argsort(turn, kind="stable")[: np.count_nonzero(turn < never)]
+
+
 def _shortest(table: RoutingTable, sources: Indices, targets: Indices, progress: Progress) -> Indices:
     """Shortest path lengths of the first pairs, as many as the budget allows."""
     sources, targets, lengths = table.row[sources], table.row[targets], np.empty(len(sources), np.int32)
@@ -249,18 +265,32 @@ def _shortest(table: RoutingTable, sources: Indices, targets: Indices, progress:
 def _summarised(stack: RoutingLayers, hops: Indices, shortest: Indices, asked: int, seed: int) -> Routing:
     pairs = hops.shape[1]
     success = (hops != FAILED).mean(axis=1)
-    ratios = [(row / shortest)[row != FAILED] for row in hops[:, : len(shortest)]]
+    # With two more deliveries and two more failures (Agresti and Coull), so that 0% and 100% have errors.
+    tempered = (success * pairs + 2) / (pairs + 4)
+    ratios, measured = [], pairs
+    for row in hops:
+        delivered = np.flatnonzero(row != FAILED)
+        # Pairs past the first gap were searched because other layers delivered them, so they are no sample.
+        gap = int(delivered[shortest[delivered] == _NOT_SEARCHED].min(initial=pairs))
+        sample = delivered[delivered < gap]
+        ratios.append(row[sample] / shortest[sample])
+        measured = min(measured, gap)
     return Routing(
         network=stack[0],
         nodes=np.array([layer.node_count for layer in stack.layers]),
         success=success,
-        success_error=np.sqrt(success * (1 - success) / pairs),
+        success_error=np.sqrt(tempered * (1 - tempered) / (pairs + 4)),
         stretch=np.array([row.mean() if len(row) else np.nan for row in ratios]),
         stretch_error=np.array(
             [row.std(ddof=1) / len(row) ** 0.5 if len(row) > 1 else np.nan for row in ratios]
         ),
         pairs=pairs,
         pairs_asked=asked,
-        stretch_pairs=len(shortest),
+        stretch_pairs=measured,
         seed=seed,
     )
+
+
+def _percent(share: float) -> str:
+    """Never rounded to none or to all."""
+    return "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"

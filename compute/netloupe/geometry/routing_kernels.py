@@ -202,7 +202,7 @@ def shortest_lengths(
     Each search grows from both ends, always on the side with fewer links to read.
     """
     reached_by = np.zeros(count, np.int32)
-    queue = np.empty((2, count), np.int32)
+    queue = np.empty((2, count + 1), np.uint32)
     head, tail, cost = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)
     for pair in range(len(sources)):
         if visits <= 0:
@@ -215,21 +215,24 @@ def shortest_lengths(
         while not met:
             side = 1 if cost[1] < cost[0] else 0
             mine, theirs = 2 * pair + 1 + side, 2 * pair + 2 - side
-            last, next_cost = tail[side], 0
-            for place in range(head[side], tail[side]):
-                node = queue[side, place]
+            # Unsigned numbers spare the tests for negative indices.
+            line, last = queue[side], np.uint64(tail[side])
+            for node in line[head[side] : tail[side]]:
                 visits -= indptr[node + 1] - indptr[node]
-                for link in range(indptr[node], indptr[node + 1]):
-                    other = indices[link]
+                for link in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+                    other = np.uint32(indices[link])
                     if reached_by[other] == theirs:
                         met = True
                         break
-                    if reached_by[other] != mine:
-                        reached_by[other], queue[side, last] = mine, other
-                        last += 1
-                        next_cost += indptr[other + 1] - indptr[other]
+                    # Every node is written and only new ones are kept: a branch here can't be predicted.
+                    line[last] = other
+                    last += np.uint64(reached_by[other] != mine)
+                    reached_by[other] = mine
                 if met:
                     break
-            head[side], tail[side], cost[side] = tail[side], last, next_cost
+            head[side], tail[side], cost[side] = tail[side], last, 0
+            if not met:
+                for node in line[head[side] : tail[side]]:
+                    cost[side] += indptr[node + 1] - indptr[node]
             lengths[pair] += 1
     return len(sources)

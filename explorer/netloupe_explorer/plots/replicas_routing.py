@@ -18,12 +18,15 @@ MOST_HOPS_DRAWN = 2000
 
 
 def success_chart(routing: Routing) -> Chart:
-    marks = _curve(routing.success, routing.success_error, "Delivered")
-    return _by_layers(routing, "Routing success", routing.summary, Axis("Share delivered"), marks)
+    marks = _curve(routing.success, routing.success_error, "Delivered", (0, 1))
+    # A fixed margin, or the band round a flat 100% would fill the plot.
+    margin = 0.02 + 2 * routing.success_error.max()
+    y = Axis("Share delivered", range=(routing.success.min() - margin, routing.success.max() + margin))
+    return _by_layers(routing, "Routing success", routing.summary, y, marks)
 
 
 def stretch_chart(routing: Routing) -> Chart:
-    marks = _curve(routing.stretch, routing.stretch_error, "Mean stretch")
+    marks = _curve(routing.stretch, routing.stretch_error, "Mean stretch", (1, np.inf))
     return _by_layers(routing, "Routing stretch", routing.stretch_summary, Axis("Hops ÷ fewest hops"), marks)
 
 
@@ -55,6 +58,8 @@ def routes_chart(study: Study, routes: Routes, *, progress: Progress = silent) -
     outcomes = f"With the original map it {_outcome(routes, 0)}"
     if deepest:
         outcomes += f"; with layers it {_outcome(routes, deepest)}"
+    if max(len(routes.paths[0]), len(routes.paths[deepest])) > MOST_HOPS_DRAWN + 1:
+        outcomes += f". Only a route's first {MOST_HOPS_DRAWN:,} hops are drawn"
     pair = f"{labels[routes.source]} to {labels[routes.target]}"
     chart = disc_chart(
         study,
@@ -74,9 +79,10 @@ def _outcome(routes: Routes, layers: int) -> str:
     return f"takes {hops}" if routes.delivered(layers) else f"fails after {hops}"
 
 
-def _curve(values: Floats, errors: Floats, label: str) -> list[Mark]:
+def _curve(values: Floats, errors: Floats, label: str, possible: tuple[float, float]) -> list[Mark]:
     layers = np.arange(len(values))
-    band = Area.band(layers, values - 2 * errors, values + 2 * errors, label="± 2 standard errors")
+    low, high = np.clip([values - 2 * errors, values + 2 * errors], *possible)
+    band = Area.band(layers, low, high, label="± 2 standard errors")
     return [Line(layers, values, dots=True, label=label), band]
 
 

@@ -19,6 +19,7 @@ def test_a_generated_network_is_embedded_and_written(cli, generated, tmp_path):
     assert (result["beta"], result["mu"]) == (written.beta, written.mu)
     assert result["beta"] == pytest.approx(2.5, rel=0.15)
     assert result["trust"]["grade"] == "good"
+    assert "from 10 networks drawn" in cli("embed", generated[0], "--check").out
 
 
 def test_coordinates_are_refined(cli, generated):

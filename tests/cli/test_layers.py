@@ -18,6 +18,7 @@ def test_renormalize(cli, edges):
     assert first["mean_clustering"] == pytest.approx(nl.structure.mean_clustering(nl.read(edges).core))
     assert {row["curve"] for row in found["curves"]} == {"degree", "neighbour_degree", "clustering"}
     assert "mean_degree" in cli("renormalize", edges).out
+    assert "agreement with the law" in cli("renormalize", edges, "--curves").out
 
 
 def test_collapse(cli, edges):

@@ -2,6 +2,7 @@ import networkx as nx
 import pytest
 
 import netloupe as nl
+from netloupe_explorer.plots import fit
 from netloupe_explorer.plots.chart import Chart
 from netloupe_explorer.plots.export import export_bytes
 from netloupe_explorer.rehearsal import Rehearsal
@@ -17,6 +18,13 @@ def test_networks_without_geometry_fill_every_card(graph):
     assert [isinstance(card.content, Chart) for card in cards] == [True] * 5 + [False]
     assert all("nan" not in card.content.sentence for card in cards)
     assert export_bytes(cards[2].content, "csv").startswith(b"k,")
+
+
+def test_a_sample_of_the_nodes_or_of_the_selection_says_so(monkeypatch):
+    study = nl.Study(nx.karate_club_graph())
+    monkeypatch.setattr(fit, "_MOST_POINTS", 20)
+    chart = fit.expected_degree_chart(study.fit_evidence(), study.network.names, range(30))
+    assert list(chart.legend()) == ["Equal", "18 of 34 nodes", "15 of 30 selected"]
 
 
 def test_the_counts_show_when_too_little_is_left():

@@ -37,6 +37,24 @@ def test_the_link_law_matches_a_count_of_all_pairs(nodes, beta):
     assert law.log_partition == pytest.approx(np.log1p(chi**-beta).sum(), rel=2e-3)
 
 
+def test_sums_over_sampled_pairs_say_so_and_lie_within_their_errors(monkeypatch):
+    shell = nl.renormalize(nl.generate_s1(600, beta=1.3), depth=2)
+    results = []
+    for limit in (600, 200):
+        monkeypatch.setattr(pair_histogram, "EXACT_UP_TO", limit)
+        results.append(
+            [geometry.partition_function(shell), geometry.degree_flow(shell), geometry.congruency(shell)]
+        )
+        assert ["sample" in result.sentence for result in results[-1]] == [limit < 600] * 3
+    (exact, exact_flow, _), (sampled, flow, _) = results
+    for difference, error in (
+        (sampled.log_partition - exact.log_partition, sampled.log_partition_error),
+        (flow.expected_mean_degree - exact_flow.expected_mean_degree, flow.expected_error),
+    ):
+        assert (error > 0).tolist() == [True, True, False]
+        assert (np.abs(difference) <= 3 * error).all()
+
+
 def test_the_table_of_cells_agrees_with_logarithms():
     chi = np.r_[np.exp(np.random.default_rng(0).uniform(-50, 50, 100_000)), 1.0, np.inf]
     totals = np.zeros((pair_histogram.CELL_COUNT, 2))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from netloupe.arrays import Floats
 from netloupe.errors import Undefined
-from netloupe.geometry.link_laws import Congruency, congruency
+from netloupe.geometry.link_laws import Congruency, congruency, sampling_note
 from netloupe.geometry.model import Embedding, angle_between
 from netloupe.geometry.pair_histogram import log_chi, log_reach
 from netloupe.geometry.renormalization import Shell, angular_rank
@@ -64,9 +64,11 @@ class PartitionFunction(Result):
     """ln Z of each layer, and for each step the part that it integrates out, the pairs inside blocks.
 
     `unit_spacing` is that part with nodes taken as evenly spaced: for r = 2, the paper's (N/2) ln ζ.
+    `log_partition_error` is the standard error in layers whose far pairs are sampled, and else 0.
     """
 
     log_partition: Floats
+    log_partition_error: Floats
     inside_blocks: Floats
     unit_spacing: Floats
 
@@ -81,10 +83,12 @@ class PartitionFunction(Result):
         return (
             f"The first step integrates out {self.inside_blocks[0] / whole:.0%} of ln Z, layer 1 keeps "
             f"{self.log_partition[1] / whole:.0%}, and the equations miss {self.remainder[0] / whole:.0%}."
-        )
+        ) + sampling_note("ln Z", self.log_partition, self.log_partition_error)
 
     def to_frame(self) -> pd.DataFrame:
-        return columns_by_layer(self, "log_partition", "inside_blocks", "unit_spacing", "remainder")
+        return columns_by_layer(
+            self, "log_partition", "log_partition_error", "inside_blocks", "unit_spacing", "remainder"
+        )
 
 
 def partition_function(
@@ -99,6 +103,7 @@ def partition_function(
     )
     return PartitionFunction(
         log_partition=np.array([law.log_partition for law in laws.layers]),
+        log_partition_error=np.array([law.log_partition_error for law in laws.layers]),
         inside_blocks=inside,
         unit_spacing=unit_spacing,
     )

@@ -29,7 +29,8 @@ class LinkLaw(Result):
     """Pairs and links of one map in bins of χ, a factor √e wide, beside the links that the model expects.
 
     Links are counted exactly. `pairs_error` is the standard error of `pairs`, 0 where all were counted.
-    `log_partition` is ln Z = Σ_pairs ln(1 + χ^−β).
+    `log_partition` is ln Z = Σ_pairs ln(1 + χ^−β). It has a standard error for the same reason, and
+    `expected_links_error` is that of the sum of `expected_links`.
     """
 
     chi: Floats
@@ -37,8 +38,10 @@ class LinkLaw(Result):
     pairs_error: Floats
     links: Counts
     expected_links: Floats
+    expected_links_error: float
     beta: float
     log_partition: float
+    log_partition_error: float
 
     @property
     def linked_share(self) -> Floats:
@@ -76,6 +79,12 @@ class Congruency(Result):
     def __getitem__(self, layer: int) -> LinkLaw:
         return self.layers[layer]
 
+    @property
+    def sentence(self) -> str:
+        law = self.layers[0]
+        sampled = " Far pairs are sampled." if law.sampled else ""
+        return f"{law.agreement:.0%} agreement with the law for β = {law.beta:.2f}.{sampled}"
+
     def to_frame(self) -> pd.DataFrame:
         return stacked_by_layer(law.to_frame() for law in self.layers)
 
@@ -96,15 +105,18 @@ def link_law(embedding: Embedding, *, progress: Progress = silent) -> LinkLaw:
     # A sample can miss a bin that a link proves is not empty.
     pairs = np.maximum(_binned(histogram.pairs), links)
     energy = embedding.beta * CELL_LOG_CHI
+    chance, log_term = expit(-energy), np.logaddexp(0, -energy)
     used = pairs > 0
     return LinkLaw(
         chi=np.exp(_binned(CELL_LOG_CHI) / _CELLS_PER_BIN)[used],
         pairs=pairs[used],
         pairs_error=np.sqrt(_binned(histogram.variance))[used],
         links=links[used],
-        expected_links=_binned(histogram.pairs * expit(-energy))[used],
+        expected_links=_binned(histogram.pairs * chance)[used],
+        expected_links_error=float(np.sqrt(histogram.variance @ chance**2)),
         beta=embedding.beta,
-        log_partition=float(histogram.pairs @ np.logaddexp(0, -energy)),
+        log_partition=float(histogram.pairs @ log_term),
+        log_partition_error=float(np.sqrt(histogram.variance @ log_term**2)),
     )
 
 
@@ -114,6 +126,15 @@ def congruency(layers: Shell, *, progress: Progress = silent) -> Congruency:
     return Congruency(
         layers=tuple(link_law(layers.embeddings[layer], progress=stage) for layer, stage in stages)
     )
+
+
+def sampling_note(subject: str, values: Floats, errors: Floats) -> str:
+    """A sentence to append where a sum over each layer's pairs is an estimate; else nothing."""
+    sampled = errors > 0
+    if not sampled.any():
+        return ""
+    share = np.max(errors[sampled] / values[sampled])
+    return f" Far pairs are sampled, with errors in {subject} up to {max(share, 1e-4):.2%}."
 
 
 def _binned(cells: Array) -> Array:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from netloupe.arrays import Floats
 from netloupe.errors import Undefined
-from netloupe.geometry.link_laws import Congruency, congruency
+from netloupe.geometry.link_laws import Congruency, congruency, sampling_note
 from netloupe.geometry.renormalization import Shell
 from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
@@ -51,7 +51,8 @@ class DegreeFlow(Result):
     """⟨k⟩ and clustering by layer, with three values of the exponent ν.
 
     `measured_nu` is fitted to the first `fitted_layers` layers, and `finite_size_nu` to the mean degree that
-    the model expects of the same layers, 2Σp/N. `predicted_nu` is the limit of large N.
+    the model expects of the same layers, 2Σp/N. `predicted_nu` is the limit of large N. `expected_error` is
+    the standard error of 2Σp/N in layers whose far pairs are sampled, and else 0.
     """
 
     r: int
@@ -60,6 +61,7 @@ class DegreeFlow(Result):
     nodes: tuple[int, ...]
     mean_degree: Floats
     expected_mean_degree: Floats
+    expected_error: Floats
     mean_clustering: Floats
     fitted_layers: int
 
@@ -94,10 +96,12 @@ class DegreeFlow(Result):
         return (
             f"⟨k⟩ flows with ν = {self.measured_nu:.2f} over layers 0 to {self.fitted_layers - 1}. The model "
             f"expects {self.finite_size_nu:.2f} at this size, and {self.predicted_nu:.2f} at infinite size."
-        )
+        ) + sampling_note("Σp", self.expected_mean_degree, self.expected_error)
 
     def to_frame(self) -> pd.DataFrame:
-        return columns_by_layer(self, "nodes", "mean_degree", "expected_mean_degree", "mean_clustering")
+        return columns_by_layer(
+            self, "nodes", "mean_degree", "expected_mean_degree", "expected_error", "mean_clustering"
+        )
 
 
 def degree_flow(layers: Shell, *, seed: int = 0, progress: Progress = silent) -> DegreeFlow:
@@ -127,6 +131,7 @@ def degree_flow_from(layers: Shell, curves: LayerCurves, laws: Congruency, power
         nodes=tuple(nodes.tolist()),
         mean_degree=mean_degree,
         expected_mean_degree=np.array([2 * law.expected_links.sum() for law in laws.layers]) / nodes,
+        expected_error=np.array([2 * law.expected_links_error for law in laws.layers]) / nodes,
         mean_clustering=np.array([layer.mean_clustering for layer in curves.layers]),
         fitted_layers=max(sparse_layers, 2),
     )

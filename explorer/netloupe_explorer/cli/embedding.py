@@ -51,7 +51,8 @@ def embed(
         trust, evidence = study.map_trust(progress=out.progress), study.fit_evidence(progress=out.progress)
         findings = trust.to_frame().to_dict("records")[0] | {"sentence": trust.sentence}
         data |= {"trust": findings, "model": evidence.to_frame()}
-        blocks += [trust.sentence, evidence.to_frame()]
+        drawn = f"The model's figures come from {len(evidence.drawn)} networks drawn at these coordinates."
+        blocks += [trust.sentence, drawn, evidence.to_frame()]
     elif embedding.beta < 1:
         blocks.append("With β below 1 the geometry is weak or absent. --check says how far to trust the map.")
     blocks.append(f"Wrote {output}." if output else "To keep the coordinates, add -o OUT.inf_coord.")

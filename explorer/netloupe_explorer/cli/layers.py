@@ -23,15 +23,16 @@ def renormalize(
     table = layers.to_frame().assign(mean_clustering=[layer.mean_clustering for layer in measured.layers])
     beta = layers.embeddings[0].beta
     tables = {"layers": table}
+    sentences = []
     if curves:
-        tables |= {
-            "curves": measured.to_frame(),
-            "congruency": study.congruency(progress=out.progress).to_frame(),
-        }
+        laws = study.congruency(progress=out.progress)
+        tables |= {"curves": measured.to_frame(), "congruency": laws.to_frame()}
+        sentences.append(laws.sentence)
     out.show(
         {"r": layers.r, "beta": beta, **tables, "left_out": layers.left_out},
         f"{len(layers)} layers, with r = {layers.r} and β = {beta:.3g}.",
         *tables.values(),
+        *sentences,
         *layers.left_out,
     )
 

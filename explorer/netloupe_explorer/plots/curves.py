@@ -104,10 +104,9 @@ def congruency_chart(laws: Congruency, *, pinned: tuple[str, Congruency] | None 
         chi, linked = _measured(others[0])
         marks.append(Line(chi, positive(linked), colour=MUTED, dash="dotted", width=1.5, label=title))
         table = pd.concat([table.assign(network="open"), others.to_frame().assign(network=title)])
-    sampled = " Far pairs are sampled." if laws[0].sampled else ""
     return Chart(
         title="Congruency",
-        sentence=f"{laws[0].agreement:.0%} agreement with the law for β = {laws[0].beta:.2f}.{sampled}",
+        sentence=laws.sentence,
         x=Axis("Effective distance χ", log=True, range=(grid[0], 1.5 * widest)),
         y=Axis("Share linked", log=True, range=(share[share > 0].min(initial=0.1) / 3, 2)),
         marks=marks,

@@ -126,8 +126,10 @@ def parameters_sentence(embedding: Embedding, *, beta_fixed: bool) -> str:
 
 
 def _rings(origin: Array, selection: Sequence[int], x: Array, y: Array) -> list[Points]:
-    nodes = np.flatnonzero(np.isin(origin, selection))[:_MOST_POINTS]
-    rings = Points(x[nodes], y[nodes], size=9, marker="ring", colour=INK, label="selected")
+    selected = np.flatnonzero(np.isin(origin, selection))
+    nodes = selected[:: 1 + len(selected) // (_MOST_POINTS + 1)]
+    label = "selected" if len(nodes) == len(selected) else f"{len(nodes):,} of {len(selected):,} selected"
+    rings = Points(x[nodes], y[nodes], size=9, marker="ring", colour=INK, label=label)
     return [rings] if len(nodes) else []
 
 

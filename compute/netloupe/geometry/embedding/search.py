@@ -26,7 +26,7 @@ _SEARCH_BETAS = 1.5, 3.0
 _HOT, _COLD = 0.8, 0.05
 _SETTLING_SWEEPS = 2
 # Past this many nodes the field outgrows the processor's cache, and the sweeps are halved. That costs
-# about 0.01 of log-likelihood per link.
+# up to 0.02 of log-likelihood per link.
 _LARGE = 200_000
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 import netloupe as nl
 from benchmarks.feature_inputs import thinned
 from netloupe import io, markov
@@ -42,7 +44,7 @@ def _distance(study, file, progress):
 
 def _change(study, file, progress):
     change = markov.change_over_time(_snapshot_spectra(study, file, progress), progress=progress)
-    return markov.changed_nodes(change, progress=progress)
+    return study.step(markov.node_changes, change.around(), progress=progress)
 
 
 def _routes(study, file, progress):
@@ -50,7 +52,17 @@ def _routes(study, file, progress):
     return study.routes(names[0], names[-1], progress=progress)
 
 
+def _plain_products(study, file, progress):
+    """No feature: how one pass over the links grows on this machine, as they outgrow its caches."""
+    matrix = study.network.matrix()
+    vector = np.ones(matrix.shape[0])
+    for done in range(100):
+        progress(done / 100, "Multiplying")
+        matrix @ vector
+
+
 LIBRARY = {
+    "scipy_products": Feature(_plain_products),
     "read": Feature(lambda study, file, progress: nl.read(file, progress=progress)),
     "write": Feature(lambda study, file, progress: io.network_bytes(study.network, "csv", progress=progress)),
     "embedding": step("embedding"),

@@ -19,6 +19,9 @@ from benchmarks.harness import peak_gigabytes, target, timed
 from netloupe.runtime.cache import Cache
 
 SIZES = (100, 10_000, 100_000, 1_000_000)
+# Some kernels serve only small networks, and some only large ones.
+LOADING_SIZES = (1_000, 21_000)
+READING = {"library": "read", "command": "info"}
 INTERFACES = ("library", "command", "page")
 # Below these, a figure is mostly noise, and growth is counted from the floor.
 LEAST_SECONDS, LEAST_GIGABYTES = 0.01, 0.004
@@ -83,8 +86,9 @@ def measure_all(chosen, folder, browser):
     steps = [name for name in among("library", LIBRARY) if chosen.features or LIBRARY[name].by_default]
     steps, results = with_needs(steps), {}
     for kind in chosen.kinds:
-        small = written(kind, 1000, folder)[0]
-        load_kernels(steps, nl.read(small), small, folder / "loading")
+        for size in LOADING_SIZES:
+            small = written(kind, size, folder)[0]
+            load_kernels(steps, nl.read(small), small, folder / "loading")
         for size in sorted(chosen.sizes):
             file, other = written(kind, size, folder)
             network, cache, failed = nl.read(file), folder / "cache", set()
@@ -134,15 +138,22 @@ def summarise(results):
         gaps = [(result.gap, f"{where}; up to {result.gap_at}") for where, result in each if result.gap]
         hits = [
             (result.warm / result.file_read, f"{where}; {1000 * result.warm:.1f} ms")
-            for (where, result) in [
-                (f"{kind}, {series[-1][0]:,} links", series[-1][1]) for kind, series in kinds.items()
-            ]
+            for where, result in each
             if result.file_read
+        ]
+        rereads = [
+            (result.warm / read.cold, f"{kind}, {links:,} links")
+            for kind, series in kinds.items()
+            for (links, result), (_, read) in zip(
+                series, results.get((interface, READING.get(interface), kind), []), strict=False
+            )
+            if result.warm and read.cold
         ]
         for title, figures, most in [
             ("time for 10× the links", times, 15),
             ("memory for 10× the links", memory, 12),
-            ("cached / reading its files", hits, 2),
+            ("cached / reading its entries' bytes", hits, 2),
+            ("cached / reading the network's file", rereads, 2),
             ("seconds without progress", gaps, 1),
         ]:
             worst, detail = max(figures, default=(0, ""))

@@ -152,6 +152,7 @@ def while_busy(browser, folder, nodes=1_000_000):
     for tab, busy, stopped in rows:
         detail = f"median/95th: {busy[0]:.0f}/{busy[1]:.0f} ms against {idle[0]:.0f}/{idle[1]:.0f} ms"
         target(f"Round trip while {tab} computes / idle", busy[0] / idle[0], at_most=3, detail=detail)
+        target("The same at the 95th percentile", busy[1] / idle[1], at_most=3)
         target(f"Seconds from Cancel until {tab}'s work stops", stopped, at_most=1)
 
 

@@ -19,7 +19,8 @@ CELL_LOG_CHI = (np.arange(CELL_COUNT) + 0.5) / CELLS_PER_UNIT - LOG_CHI_LIMIT
 SHORTEST_ARC = 1e-3
 EXACT_UP_TO = 2_000
 _EXACT_BELOW_CHI = 2.0
-_STRIDE_GROWTH = 0.3
+# More nodes give more samples, so strides can grow faster while the error still falls.
+_STRIDE_GROWTH, _GROWTH_POWER = 0.3, 0.15
 # So that the samples stay in the processor's cache until they are counted.
 _SAMPLES_PER_CALL = 100_000
 _COUNTING = "Counting pairs by distance"
@@ -66,7 +67,8 @@ def pair_histogram(embedding: Embedding, *, progress: Progress = silent) -> Pair
     # Coordinates that pile nodes up would make every pair close, and the walk quadratic.
     most_exact = 64 + 4 * embedding.network.degree[order].astype(np.int64)
     circle = 2 * np.pi * embedding.circle_radius
-    growth = 0.0 if len(order) <= EXACT_UP_TO else _STRIDE_GROWTH
+    beyond = len(order) / EXACT_UP_TO
+    growth = 0.0 if beyond <= 1 else _STRIDE_GROWTH * beyond**_GROWTH_POWER
     # The last node of a call may sample a whole band.
     chi, strides = np.empty((2, _SAMPLES_PER_CALL + len(order)))
     totals = np.zeros((CELL_COUNT, 2))

@@ -108,3 +108,11 @@ def test_mercators_own_file_gives_its_radii(reference_data):
     found = nl.read_coordinates(path, nl.read(reference_data / "geometry" / "networks" / "metabolic.edges"))
     assert (found.beta, found.mu) == (2.15566, 0.0535128)
     assert found.disc_radius == pytest.approx(np.loadtxt(path)[:, 3], abs=1e-3)
+
+
+def test_names_that_only_look_alike_keep_their_own_coordinates(awkward):
+    network = nl.as_network(nx.cycle_graph(["\u00e9", "e\u0301", *NAMES[2:]]))
+    embedding = replace(awkward, network=network)
+    again = nl.read_coordinates(io.coordinates_bytes(embedding), network)
+    assert list(again.network.names) == list(network.names)
+    assert np.array_equal(again.kappa, embedding.kappa)

@@ -51,6 +51,7 @@ def test_damaged_input_raises_only_our_own_error(data):
             '<!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><graphml><node id="&b;"/></graphml>',
             "entities",
         ),
+        ('<!DOCTYPE graphml SYSTEM "g.dtd"><graphml><desc>&eacute;</desc></graphml>', "undefined entity"),
         ("<graphml>" + "<node id='a'><graph>" * 5000, "nesting"),
         ("graph [ node [ " + "a [ " * 5000, "nesting"),
         ("[" * 100_000, "nesting"),

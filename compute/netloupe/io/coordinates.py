@@ -3,12 +3,13 @@
 import math
 import os
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from netloupe.arrays import Floats, Indices, Mask
 from netloupe.errors import InputError
@@ -16,27 +17,34 @@ from netloupe.geometry.model import Embedding, checked_beta, on_circle
 from netloupe.geometry.placement import refuse_mismatch, with_beta
 from netloupe.io.csv_output import csv_bytes
 from netloupe.io.frames import load_sheet
+from netloupe.io.lines import Lines
 from netloupe.io.margins import find_table
 from netloupe.io.messages import listed, naming, shown
 from netloupe.io.options import ReadOptions
-from netloupe.io.rows import texts
+from netloupe.io.pieces import awaited, pieces, piecewise
+from netloupe.io.rows import first_repeat, index_texts, spelling_keys, texts
 from netloupe.io.saving import write_file
 from netloupe.io.sources import Source, Upload
 from netloupe.io.tables import Table
-from netloupe.io.values import as_text, parse_numbers
+from netloupe.io.values import parse_numbers, unescaped
 from netloupe.network import Network, NetworkLike, as_network
+from netloupe.progress import Progress, silent, within
 
+_READING, _WRITING = "Reading coordinates", "Writing coordinates"
 _COLUMNS = {
     "name": r"name|vertex|node|id|label",
     "κ": r"kappa|κ|hidden.?degree",
     "θ": r"theta|θ|angle",
 }
 _PARAMETERS = {"β": "beta|β", "μ": "mu|μ|µ", "R": "radius_S1|R"}
+_UNFIT = re.compile(r"""\s|^(?=[#%"']|$)""")
 # Six digits round the largest angles to just over 2π.
 _WIDEST_ANGLE = math.tau + 5e-3
 
 
-def read_coordinates(source: Source | bytes, graph: NetworkLike, *, beta: float | None = None) -> Embedding:
+def read_coordinates(
+    source: Source | bytes, graph: NetworkLike, *, beta: float | None = None, progress: Progress = silent
+) -> Embedding:
     """The file's coordinates for the network's largest component, with the nodes in the file's order.
 
     The file is an .inf_coord, or a table of name, κ and θ in radians. `beta` is needed if the file states
@@ -46,35 +54,45 @@ def read_coordinates(source: Source | bytes, graph: NetworkLike, *, beta: float 
     network = as_network(graph)
     source = Upload("coordinates", source) if isinstance(source, bytes) else source
     with naming(source):
-        table = find_table(load_sheet(source, ReadOptions()), ReadOptions(), expect_header=True)
+        table = find_table(
+            load_sheet(source, ReadOptions(), within(progress, 0, 0.3)), ReadOptions(), expect_header=True
+        )
+        stage = within(progress, 0.3, 0.3)
         name_column, kappa_column, theta_column = _columns(table)
-        kappa, theta = _numbers(table, kappa_column, "κ"), _numbers(table, theta_column, "θ")
+        kappa, theta = _numbers(table, kappa_column, "κ", stage), _numbers(table, theta_column, "θ", stage)
         _require(table, (kappa > 1e-9) & (kappa < 1e12), kappa_column, "κ must be a positive number")
         _require(table, np.abs(theta) <= _WIDEST_ANGLE, theta_column, "θ must be in radians, up to 2π")
-        node = _nodes(table, name_column, network)
+        node = _nodes(table, name_column, network, stage)
         stated = _stated(table.sheet.comments.values())
         if beta is None and "β" not in stated:
             raise InputError("The file doesn't state β. Fix β, or add a first line such as '# beta: 2.5'.")
         beta = checked_beta(stated["β"] if beta is None else beta)
     inside = node >= 0
+    progress(0.7, _READING)
     embedding = Embedding(
-        network=network.core.subnetwork(node[inside]),
+        network=network.core.subnetwork(node[inside], progress=within(progress, 0.7, 1)),
         kappa=kappa[inside],
         theta=on_circle(np.minimum(theta[inside], np.nextafter(math.tau, 0))),
         beta=beta,
         mu=stated.get("μ", 1.0),
         circle_radius=stated.get("R", len(node) / math.tau),
     )
-    return embedding if "μ" in stated and beta == stated.get("β") else with_beta(embedding, beta)
+    return (
+        embedding
+        if "μ" in stated and beta == stated.get("β")
+        else with_beta(embedding, beta, progress=within(progress, 1, 1))
+    )
 
 
-def write_coordinates(embedding: Embedding, path: str | os.PathLike[str]) -> None:
+def write_coordinates(
+    embedding: Embedding, path: str | os.PathLike[str], *, progress: Progress = silent
+) -> None:
     """Write an .inf_coord file, or a table if the path ends in .csv. `read_coordinates` reads both."""
-    as_table = Path(path).suffix.lower() == ".csv"
-    write_file(path, coordinates_table_bytes(embedding) if as_table else coordinates_bytes(embedding))
+    content = coordinates_table_bytes if Path(path).suffix.lower() == ".csv" else coordinates_bytes
+    write_file(path, content(embedding, progress=progress))
 
 
-def coordinates_bytes(embedding: Embedding) -> bytes:
+def coordinates_bytes(embedding: Embedding, *, progress: Progress = silent) -> bytes:
     """An .inf_coord file. Mercator's refine mode takes β from line 9 and μ from line 10."""
     radius = embedding.disc_radius
     rule = "# " + "=~" * 48 + "="
@@ -95,39 +113,54 @@ def coordinates_bytes(embedding: Embedding) -> bytes:
         rule,
         "# Vertex Inf.Kappa Inf.Theta Inf.Hyp.Rad.",
     ]
-    columns = embedding.kappa.tolist(), embedding.theta.tolist(), radius.tolist()
-    rows = map("{} {!r} {!r} {:.8g}".format, _single_words(embedding.network.names), *columns)
-    return "\n".join([*header, *rows, ""]).encode()
+    words = _single_words(embedding.network.names, within(progress, 0, 0))
+    parts = ["\n".join([*header, ""]).encode()]
+    for piece in pieces(len(words), progress, _WRITING):
+        columns = (values[piece].tolist() for values in (words, embedding.kappa, embedding.theta, radius))
+        parts.append(
+            "".join(
+                f"{word} {kappa!r} {theta!r} {r:.8g}\n"
+                for word, kappa, theta, r in zip(*columns, strict=True)
+            ).encode()
+        )
+    return b"".join(parts)
 
 
-def coordinates_table_bytes(embedding: Embedding) -> bytes:
+def coordinates_table_bytes(embedding: Embedding, *, progress: Progress = silent) -> bytes:
     parameters = {"beta": embedding.beta, "mu": embedding.mu, "radius_S1": embedding.circle_radius}
     header = "".join(f"# {name}: {float(value)!r}\n" for name, value in parameters.items())
-    return header.encode() + csv_bytes(embedding.to_frame())
+    return header.encode() + csv_bytes(embedding.to_frame(), progress=progress)
 
 
-def mercator_edges_bytes(embedding: Embedding) -> bytes:
+def mercator_edges_bytes(embedding: Embedding, *, progress: Progress = silent) -> bytes:
     """The edge list that Mercator needs beside the .inf_coord file: the same nodes, by the same names."""
-    names = np.array(_single_words(embedding.network.names), object)
-    sources, targets, _ = embedding.network.links()
-    return "".join(map("{} {}\n".format, names[sources], names[targets])).encode()
+    lines = Lines(embedding.network, 30, progress)
+    for _, sources, targets, _ in lines.links(_single_words(embedding.network.names, within(progress, 0, 0))):
+        lines.add_each(sources, " ", targets)
+    return lines.finished()
 
 
-def _single_words(names: pd.Index) -> list[str]:
+def _single_words(names: pd.Index, progress: Progress) -> pa.Array:
     """The names as an .inf_coord file holds them. Those that can stay as they are do."""
-    typed = [str(name) for name in names.tolist()]
-    words = [re.sub(r"""\s|^(?=[#%"']|$)""", "_", name) for name in typed]
-    taken = {word for name, word in zip(typed, words, strict=True) if name == word}
+
+    def single(part: pa.Array) -> pa.Array:
+        return texts([_UNFIT.sub("_", name) for name in part.to_pylist()])
+
+    typed = index_texts(names, progress)
+    words = piecewise(single, typed, progress, _WRITING)
+    if first_repeat(words) is None:
+        return words
+    spelled, changed = words.to_pylist(), np.flatnonzero(pc.not_equal(typed, words))
+    taken = set(words.filter(pc.equal(typed, words)).to_pylist())
     # Sorted, so that the suffixes don't depend on the order of the nodes.
-    for _, node in sorted((name, node) for node, name in enumerate(typed) if name != words[node]):
-        word, number = words[node], 1
-        while words[node] in taken:
+    for node in changed[pc.sort_indices(typed.take(changed))].tolist():
+        word, number = spelled[node], 1
+        while spelled[node] in taken:
             number += 1
-            words[node] = f"{word}~{number}"
-        taken.add(words[node])
-    if len(taken) < len(words):
-        repeated = pd.Index(words)[pd.Index(words).duplicated()][0]
-        raise InputError(f"Two nodes would both be written as {shown(repeated)}.")
+            spelled[node] = f"{word}~{number}"
+        taken.add(spelled[node])
+    if (twice := first_repeat(words := texts(spelled))) is not None:
+        raise InputError(f"Two nodes would both be written as {shown(twice)}.")
     return words
 
 
@@ -149,8 +182,8 @@ def _columns(table: Table) -> list[int]:
     return [found.get("name", min({0, 1, 2} - set(found.values()), default=0)), found["κ"], found["θ"]]
 
 
-def _numbers(table: Table, column: int, symbol: str) -> Floats:
-    values = parse_numbers(table.rows.column(column), None, table.sheet.separator)
+def _numbers(table: Table, column: int, symbol: str, progress: Progress) -> Floats:
+    values = parse_numbers(table.rows.column(column), None, table.sheet.separator, progress)
     _require(table, np.isfinite(values), column, f"{symbol} must be a number")
     return values
 
@@ -162,34 +195,36 @@ def _require(table: Table, holds: Mask, column: int, rule: str) -> None:
         raise InputError(f"{rule}, and line {table.rows.lines[row]:,} has {shown(cell)}.")
 
 
-def _nodes(table: Table, column: int, network: Network) -> Indices:
+def _nodes(table: Table, column: int, network: Network, progress: Progress) -> Indices:
     """Each row's position in the largest component, or −1 for a node of the network outside it."""
-    names = pd.Index(as_text(table.rows.column(column)), dtype=object).fillna("")
-    if names.has_duplicates:
-        lines = table.rows.lines[names == names[names.duplicated()][0]]
-        raise InputError(
-            f"Lines {lines[0]:,} and {lines[1]:,} both place {shown(names[names.duplicated()][0])}."
-        )
-    core = network.core
-    node = _positions(names, core.names)
-    outside = names[node < 0]
-    refuse_mismatch(core.names.delete(node[node >= 0]), outside[_positions(outside, network.names) < 0])
+    names = unescaped(table.rows.column(column))
+    if (repeated := first_repeat(names)) is not None:
+        lines = table.rows.lines[np.flatnonzero(pc.equal(names, repeated))]
+        raise InputError(f"Lines {lines[0]:,} and {lines[1]:,} both place {shown(repeated)}.")
+    progress(0, _READING)
+    core = awaited(lambda: network.core, progress, _READING)
+    node = _positions(names, core.names, progress)
+    outside, placed = names.filter(node < 0), np.zeros(core.node_count, bool)
+    placed[node[node >= 0]] = True
+    strangers = outside.filter(_positions(outside, network.names, progress) < 0)
+    refuse_mismatch(core.names[~placed], pd.Index(strangers.to_pandas()))
     if (np.bincount(node[node >= 0]) > 1).any():
         twice = core.names[np.bincount(node[node >= 0]).argmax()]
         raise InputError(f"Two lines place {shown(twice)}, in different spellings.")
     return node
 
 
-def _positions(names: pd.Index, known: pd.Index) -> Indices:
-    """Where each name is among the known ones, as typed or as an .inf_coord file spells it."""
+def _positions(names: pa.Array, known: pd.Index, progress: Progress) -> Indices:
+    """Where each name is among the known ones: as typed, as it looks, or as an .inf_coord file spells it."""
     position = np.full(len(names), -1, np.int32)
-    for spell in (lambda index: map(str, index.tolist()), _single_words):
-        lost = np.flatnonzero(position < 0)
-        if len(lost):
-            spelled = {unicodedata.normalize("NFC", name): node for node, name in enumerate(spell(known))}
-            position[lost] = [
-                spelled.get(unicodedata.normalize("NFC", name), -1) for name in names[lost].tolist()
-            ]
+    for spell, by_looks in ((index_texts, False), (index_texts, True), (_single_words, True)):
+        if len(lost := np.flatnonzero(position < 0)):
+            sought, among = names.take(lost), spell(known, progress)
+            if by_looks:
+                sought, among = (
+                    piecewise(spelling_keys, each, progress, _READING) for each in (sought, among)
+                )
+            position[lost] = pc.index_in(sought, among).fill_null(-1)
     return position
 
 

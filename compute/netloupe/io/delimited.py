@@ -1,7 +1,9 @@
 """A sheet of delimited text or of a workbook as links, in whichever layout it has."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -34,36 +36,49 @@ def text_sheet(text: Text, options: ReadOptions, progress: Progress) -> Sheet:
         separator = "\t" if any("\t" in block for block in blocks) else " "
     if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+[ \t,]\{('.*)?\}[ \t]*$", text.start[:2000]):
         weighted = any("'weight':" in block for block in blocks)
-        blocks = [_with_plain_weights(block, weighted) for block in blocks]
+        blocks = _rewritten(blocks, partial(_with_plain_weights, weighted=weighted), progress)
     if re.match(r"\([^()\n]+\) \(", text.start):
         # networkx writes a grid's nodes as (0, 1), without quotes.
-        blocks = [re.sub(r"\([^()\n]+\)", r'"\g<0>"', block) for block in blocks]
+        blocks = _rewritten(blocks, partial(re.sub, r"\([^()\n]+\)", r'"\g<0>"'), progress)
     sheet = split_text(blocks, separator, comments=options.comments, progress=progress)
     return replace(sheet, encoding=text.encoding)
 
 
+def _rewritten(blocks: list[str], rewrite: Callable[[str], str], progress: Progress) -> list[str]:
+    rewritten = []
+    for block in blocks:
+        progress(0, "Reading rows")
+        rewritten.append(rewrite(block))
+    return rewritten
+
+
 def _with_plain_weights(text: str, weighted: bool) -> str:
     """networkx ends each line with a dict of the link's data. Only the weight in it matters."""
+    data = r"\{('.*)?\}[ \t]*$"
     if not weighted:
-        return re.sub(r"(?m)[ \t,]\{('.*)?\}[ \t]*$", "", text)
+        return re.sub(rf"(?m)[ \t,]{data}", "", text)
+    # Most lines hold nothing else, and need no pattern with groups, which is slow.
+    if re.fullmatch(r"(?:[^{}\n]+[ \t,]\{'weight': [\w.+-]+\}\n)*+", text):
+        return text.replace("{'weight': ", "").replace("}", "")
     text = re.sub(r"(?m)(?<=[ \t,])\{.*?'weight': (?:np\.\w+\()?([^,})]+).*\}[ \t]*$", r"\1", text)
-    return re.sub(r"(?m)(?<=[ \t,])\{('.*)?\}[ \t]*$", "1", text)
+    return re.sub(rf"(?m)(?<=[ \t,]){data}", "1", text)
 
 
 def read_sheet(
     sheet: Sheet, options: ReadOptions, progress: Progress = silent, *, timed: bool = False
 ) -> Links:
     table = find_table(sheet, options, expect_header=options.layout == "nodes")
+    progress(0, "Finding the layout")
     layout = options.layout or ("links" if timed else _layout(table, options))
     account = Account(layout=layout, encoding=sheet.encoding, separator=sheet.separator)
     if layout == "links":
         links = read_edge_list(table, options, account, progress, timed=timed)
     elif layout == "nodes":
-        links = nodes_only(table, options, account)
+        links = nodes_only(table, options, account, progress)
     elif layout in ("sif", "lists"):
-        links = read_lists(table, account, first_target=2 if layout == "sif" else 1)
+        links = read_lists(table, account, progress, first_target=2 if layout == "sif" else 1)
     else:
-        links = read_matrix(table, options, account)
+        links = read_matrix(table, options, account, progress)
     if timed and links.times is None:
         raise InputError("Only a list of links can have a time column.")
     _complete(account, table)

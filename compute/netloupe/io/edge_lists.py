@@ -18,8 +18,9 @@ from netloupe.io.options import ReadOptions
 from netloupe.io.roles import Roles, find_roles
 from netloupe.io.rows import HEAD_ROWS, as_mask, is_empty, matches, texts
 from netloupe.io.tables import Table
-from netloupe.io.values import is_number, parse_numbers, parse_times, unescaped
-from netloupe.progress import Progress
+from netloupe.io.times import parse_times
+from netloupe.io.values import is_number, parse_numbers, unescaped
+from netloupe.progress import Progress, within
 
 ISOLATED = "# Isolated node: "
 
@@ -56,7 +57,8 @@ def read_edge_list(
     role_of = {column: role for role, column in vars(roles).items()}
     account.roles = tuple(role_of.get(column, "ignored") for column in range(table.width))
     # A file whose comments state its direction was written by a program, which spells each name one way.
-    ends, names = _ends(table, roles, progress, exact=declared.directed is not None)
+    ends, names = _ends(table, roles, within(progress, 0, 0.7), exact=declared.directed is not None)
+    progress(0.7, "Reading links")
     rows = table.rows
     links = Links(
         sources=ends[:, 0],
@@ -76,14 +78,16 @@ def read_edge_list(
     ):
         _separate_modes(links, kinds)
     if timed:
-        links.times = _times(table, roles, options)
+        links.times = _times(table, roles, options, within(progress, 0.7, 0.85))
     if roles.weight is not None:
-        progress(1, "Reading weights")
         account.weight = account.columns[roles.weight]
         cells = rows.column(roles.weight)
-        set_weights(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
+        weights = parse_numbers(cells, options.decimal, table.sheet.separator, within(progress, 0.85, 1))
+        set_weights(links, weights, cells, options)
     if roles.direction is not None and options.directed is None and len(links.sources):
+        progress(1, "Reading directions")
         types = pc.utf8_lower(rows.column(roles.direction))
+        progress(1, "Reading directions")
         undirected = as_mask(pc.is_in(types, texts(["undirected", "mutual", "false"])))
         # A row that leaves its type empty has that of the others.
         undirected |= is_empty(types) & undirected[~is_empty(types)].all()
@@ -129,28 +133,32 @@ def _ends(table: Table, roles: Roles, progress: Progress, *, exact: bool) -> tup
     """A row of source and target for each link, and the names. Other rows leave the table."""
     comments = table.sheet.comments.values()
     lone = [text.removeprefix(ISOLATED).strip() for text in comments if text.startswith(ISOLATED)]
+    progress(0, "Reading links")
     lone += _take_half_rows(table, roles)
     rows = table.rows
     positions = np.empty((len(rows), 2), np.int64)
     for end, column in enumerate((roles.source, roles.target)):
         np.add(rows.starts, column, out=positions[:, end])
-    codes, names = number_cells(rows.cells, positions.ravel(), numeric=not lone, progress=progress)
+    codes, names = number_cells(
+        rows.cells, positions.ravel(), numeric=not lone, progress=within(progress, 0, 0.9)
+    )
+    tidying = within(progress, 0.9, 0.9)
     header_is_row = table.header_line not in table.sheet.comments
     if table.header and header_is_row and max(roles.source, roles.target) < len(table.header):
         heading = [pc.index(names, table.header[end]).as_py() for end in (roles.source, roles.target)]
         if min(heading) >= 0 and (again := (codes.reshape(-1, 2) == heading).all(axis=1)).any():
             again[again] = [rows.row(row) == table.header for row in np.flatnonzero(again).tolist()]
             table.skip(again, "repeated header")
-            codes, names = number_cells(rows.cells, positions[~again].ravel())
+            codes, names = number_cells(rows.cells, positions[~again].ravel(), progress=tidying)
     if lone:
-        names = index_names(names, texts(lone), exact=True)[1]
+        names = index_names(names, texts(lone), exact=True, progress=tidying)[1]
     if not exact:
-        codes, names = merge_spellings(codes, names)
+        codes, names = merge_spellings(codes, names, tidying)
     if _one_end_in_floats(table, roles):
         names = pc.replace_substring_regex(names, r"^(\d+)\.0$", r"\1")
-        codes, names = renumbered(codes, names, names)
+        codes, names = renumbered(codes, names, names, tidying)
     if (plain := unescaped(names)) is not names:
-        codes, names = renumbered(codes, plain, plain)
+        codes, names = renumbered(codes, plain, plain, tidying)
     codes, names = in_numeric_order(codes, names)
     return codes.reshape(-1, 2), names
 
@@ -188,25 +196,35 @@ def _take_half_rows(table: Table, roles: Roles) -> list[str]:
 
 def _separate_modes(links: Links, modes: tuple[str, str]) -> None:
     """The two sides of a two-mode network are numbered separately: user 1 is not item 1."""
-    rows, sources = np.unique(links.sources, return_inverse=True)
-    columns, targets = np.unique(links.targets, return_inverse=True)
+    (rows, sources), (columns, targets) = (
+        _used(ends, len(links.names)) for ends in (links.sources, links.targets)
+    )
     links.names, links.attributes = two_modes(
         links.names.take(rows), links.names.take(columns), links.account, modes
     )
-    links.sources, links.targets = sources.astype(np.int32), (targets + len(rows)).astype(np.int32)
+    links.sources, links.targets = sources, targets + len(rows)
 
 
-def _times(table: Table, roles: Roles, options: ReadOptions) -> Array:
+def _used(ends: Indices, count: int) -> tuple[Array, Indices]:
+    """The nodes that are among the ends, and each end's position among those."""
+    used = np.zeros(count, bool)
+    used[ends] = True
+    return np.flatnonzero(used), np.cumsum(used, dtype=np.int32)[ends] - 1
+
+
+def _times(table: Table, roles: Roles, options: ReadOptions, progress: Progress) -> Array:
     if roles.time is None:
         names = table.names
         others = [name for column, name in enumerate(names) if column not in (roles.source, roles.target)]
         if not others:
             raise InputError("The file has no time column: it has only a source and a target.")
         raise Ambiguous("Which column holds the time of each link?", "time", {name: name for name in others})
-    return parse_times(table.rows.column(roles.time), table.rows.lines, options.dates, options.decimal)
+    return parse_times(
+        table.rows.column(roles.time), table.rows.lines, options.dates, options.decimal, progress
+    )
 
 
-def read_lists(table: Table, account: Account, *, first_target: int) -> Links:
+def read_lists(table: Table, account: Account, progress: Progress, *, first_target: int) -> Links:
     """Rows of a node and then its neighbours. SIF has the kind of interaction in between."""
     table.skip(table.rows.blank(0), "no source or no target")
     rows = table.rows
@@ -214,10 +232,14 @@ def read_lists(table: Table, account: Account, *, first_target: int) -> Links:
         raise InputError(
             f"Line {rows.lines[halves.argmax()]:,} has an interaction but no target, so it is not SIF."
         )
+    progress(0, "Reading links")
     row, column, _ = rows.filled(first_target)
+    progress(0, "Reading links")
     positions = np.column_stack([rows.starts[row], rows.starts[row] + column]).ravel()
-    numbering = number_cells(rows.cells, np.concatenate([positions, rows.starts]))
-    codes, names = in_numeric_order(*merge_spellings(*numbering))
+    numbering = number_cells(
+        rows.cells, np.concatenate([positions, rows.starts]), progress=within(progress, 0, 0.9)
+    )
+    codes, names = in_numeric_order(*merge_spellings(*numbering, within(progress, 0.9, 1)))
     sources, targets = codes[: len(positions)].reshape(-1, 2).T
     account.columns = tuple(table.names)
     account.roles = (("source", "ignored")[:first_target] + ("target",) * table.width)[: table.width]

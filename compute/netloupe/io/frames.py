@@ -16,7 +16,7 @@ from netloupe.io.options import FORMATS, ReadOptions, choose_part, read_options
 from netloupe.io.rows import Sheet
 from netloupe.io.sources import Source, load
 from netloupe.io.text import decode
-from netloupe.io.values import as_text, typed
+from netloupe.io.values import as_text, pandas_column, typed
 from netloupe.io.workbooks import read_workbook
 from netloupe.progress import Progress, silent, within
 
@@ -24,10 +24,10 @@ from netloupe.progress import Progress, silent, within
 def load_sheet(
     source: Source, options: ReadOptions, progress: Progress = silent, nodes: bool = False
 ) -> Sheet:
-    file = load(source)
+    file = load(source, within(progress, 0, 0))
     format = binary_format(file)
     if format == "excel":
-        sheets = read_workbook(file.data, comments=options.comments)
+        sheets = read_workbook(file.data, progress, comments=options.comments)
         likely = ([name for name in sheets if is_node_table(name)] or list(sheets))[:1] if nodes else []
         return sheets[choose_part({name: name for name in sheets}, options.part, "sheets", likely)]
     if format is None:
@@ -50,7 +50,7 @@ def read_table(
     """
     chosen = read_options(options)
     with naming(source):
-        sheet = load_sheet(source, chosen, progress)
+        sheet = load_sheet(source, chosen, within(progress, 0, 0.5))
         table = find_table(sheet, chosen, expect_header=True)
         if table.header:
             table.refuse_long_rows(len(table.header))
@@ -61,7 +61,11 @@ def read_table(
         for position, name in enumerate(distinct_names(table.names)):
             cells = table.rows.column(position)
             keep = text if isinstance(text, bool) else name in text or position in text
-            columns[name] = as_text(cells) if keep else typed(cells, chosen.decimal, sheet.separator)
+            stage = within(within(progress, 0.5, 1), position / table.width, (position + 1) / table.width)
+            columns[name] = (
+                as_text(cells, stage) if keep else typed(cells, chosen.decimal, sheet.separator, stage)
+            )
+    columns = {name: pandas_column(values) for name, values in columns.items()}
     frame = pd.DataFrame(columns, pd.Index(table.rows.lines, name="line"))
     frame.attrs = {"header": table.header is not None, "comments": list(sheet.comments.values())[:1000]}
     return frame

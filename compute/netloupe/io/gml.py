@@ -13,13 +13,15 @@ from netloupe.progress import Progress
 _GML_ENTRY = re.compile(r'\s*(?:#[^\n]*|(\])|([^\s\[\]"]+)\s*(\[|"[^"]*"|(?<=\s)[^\s\[\]"]+))')
 
 
-def read_gml(text: str, progress: Progress) -> Records:
+def read_gml(pieces: list[str], progress: Progress) -> Records:
     """networkx's parser is slower, refuses repeated links, and reorders the ends of undirected ones."""
-    start = GML_START.search(text)
-    if start is None:
-        raise InputError("The file is not GML: it has no 'graph [' section.")
     records = Records()
-    for key, value in _gml_entries(text, start.end(), progress):
+
+    def packing(fraction: float, message: str, partial: object = None, /) -> None:
+        records.pack()
+        progress(fraction, message)
+
+    for key, value in _gml_entries(pieces, packing):
         if key == "node" and isinstance(value, dict):
             records.node_fields.update(records.add_node(value.pop("id", value.get("label"))), value)
         elif key == "edge" and isinstance(value, dict):
@@ -30,20 +32,39 @@ def read_gml(text: str, progress: Progress) -> Records:
     return records
 
 
-def _gml_entries(text: str, position: int, progress: Progress) -> Iterator[tuple[str, str | dict[str, str]]]:
+def _tokens(pieces: list[str], progress: Progress) -> Iterator[tuple[str, ...]]:
+    """From inside the graph on: a closing bracket, or a key and its value. The caller stops at its end."""
+    text, position, taken, line, inside = "", 0, 0, 1, False
+    while taken < len(pieces):
+        progress(taken / len(pieces), "Reading nodes and links")
+        # What is left over grows only if the file is damaged. Doubling it keeps the time linear.
+        more = pieces[taken : taken + 1 + (len(text) - position) // len(pieces[0] or " ")]
+        line += text.count("\n", 0, position)
+        text, position, taken = "".join([text[position:], *more]), 0, taken + len(more)
+        if not inside and (start := GML_START.search(text)):
+            inside, position = True, start.end()
+        # An entry that reaches the end of a piece may go on in the next.
+        end = len(text) if taken < len(pieces) else -1
+        while inside and (entry := _GML_ENTRY.match(text, position)) and entry.end() != end:
+            position = entry.end()
+            yield entry.groups()
+    if not inside:
+        raise InputError("The file is not GML: it has no 'graph [' section.")
+    line += text.count("\n", 0, position)
+    raise InputError(f"The GML is damaged or cut short after line {line:,}.")
+
+
+def _gml_entries(pieces: list[str], progress: Progress) -> Iterator[tuple[str, str | dict[str, str]]]:
     """The graph's keys, each with its value or with the plain values of its list."""
     path: list[str] = []
     values: dict[str, str] = {}
-    reported = position
-    while entry := _GML_ENTRY.match(text, position):
-        position = entry.end()
-        close, key, value = entry.groups()
+    for close, key, value in _tokens(pieces, progress):
         if close and not path:
             return
         if close:
-            key = path.pop()
+            closed = path.pop()
             if not path:
-                yield key, values
+                yield closed, values
                 values = {}
         elif value == "[":
             path.append(key)
@@ -54,8 +75,3 @@ def _gml_entries(text: str, position: int, progress: Progress) -> Iterator[tuple
                 values[key] = value
             elif not path:
                 yield key, value
-        if position - reported > 1 << 20:
-            reported = position
-            progress(position / len(text), "Reading nodes and links")
-    line = text.count("\n", 0, position) + 1
-    raise InputError(f"The GML is damaged or cut short after line {line:,}.")

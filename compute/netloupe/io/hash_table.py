@@ -41,10 +41,10 @@ class HashTable:
         """Each hash's number and slot; or −1, and the free slot at which the search ended."""
         last = len(self._slots) - 1
         slots = hashes.view(np.int64) & last
-        numbers = self._slots[slots]
+        numbers = self._slots.take(slots)
         astray = np.flatnonzero((numbers >= 0) & (self._hashes.take(numbers) != hashes))
         while len(astray):
-            slots[astray] = (slots[astray] + 1) & last
-            found = numbers[astray] = self._slots[slots[astray]]
-            astray = astray[(found >= 0) & (self._hashes[found] != hashes[astray])]
+            tried = slots[astray] = (slots.take(astray) + 1) & last
+            found = numbers[astray] = self._slots.take(tried)
+            astray = astray[(found >= 0) & (self._hashes.take(found) != hashes.take(astray))]
         return numbers, slots

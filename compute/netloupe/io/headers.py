@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from netloupe.io import vocabulary
 from netloupe.io.messages import shown
 from netloupe.io.options import ReadOptions
+from netloupe.io.quotes import split_line
 from netloupe.io.rows import as_mask, texts
-from netloupe.io.splitting import split_line
 from netloupe.io.tables import Table, usual_width
 from netloupe.io.values import MISSING, NO_TICK, TICK, is_number
 

@@ -1,38 +1,71 @@
 """JSON in the layouts of networkx, d3, Cytoscape, graphology, Gephi Lite and the JSON Graph Format."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, compress, count
 from typing import Any
 
 from netloupe.errors import InputError
 from netloupe.io.limits import check_limit, reading_as
+from netloupe.io.pieces import PIECE, pieces
 from netloupe.io.records import Records
-from netloupe.progress import Progress
+from netloupe.progress import Progress, within
 
+_MESSAGE = "Reading nodes and links"
+_Each = Callable[[Any], Iterator[Any]]
+_NESTED = (dict, list)
 _END_KEYS = (("source", "target"), ("from", "to"), ("src", "dst"), ("Source", "Target"))
 _NOT_ATTRIBUTES = {"id", "key", "selected", "undirected", *(key for pair in _END_KEYS for key in pair)}
 
 
-def read_json(text: str, progress: Progress) -> Records:
+def read_json(text: list[str], progress: Progress) -> Records:
     with reading_as("JSON"):
-        document = json.loads(text)
-        _check_nesting(document)
+        document = _parsed(text, within(progress, 0, 0.3))
+        _check_nesting(document, within(progress, 0.3, 0.3))
         records = Records()
-        nodes, links = _nodes_and_links(document, records)
-        by_position = _add_nodes(records, nodes, links)
-        for count, link in enumerate(links):
-            _add_link(records, link, by_position)
-            if count % 20_000 == 0:
-                progress(count / len(links), "Reading links")
-        # Half of a surrogate pair is valid JSON, but no text.
-        if "\\ud" in text or "\\uD" in text:
-            json.dumps(document, ensure_ascii=False).encode()
+        nodes, links = _nodes_and_links(document, records, within(progress, 0.3, 0.3))
+        ids = _ids_by_position(nodes, links, within(progress, 0.3, 0.3))
+        for position, node in enumerate(_drained(nodes, within(progress, 0.3, 0.4), records)):
+            record = records.add_node(ids[position] if ids else _node_id(node, position))
+            if isinstance(node, dict):
+                records.node_fields.update(record, _fields(node))
+        for link in _drained(links, within(progress, 0.4, 1), records):
+            _add_link(records, link, ids)
     return records
 
 
-def _check_nesting(document: Any) -> None:
+def _parsed(text: list[str], progress: Progress) -> Any:
+    """The hook is Python, so other threads get their turn during the one call of the parser."""
+    expected, seen = sum(piece.count("{") for piece in text), count(1)
+
+    def hook(item: dict[str, Any]) -> dict[str, Any]:
+        if (done := next(seen)) % PIECE == 0:
+            progress(done / expected, _MESSAGE)
+        return item
+
+    progress(0, _MESSAGE)
+    return json.loads("".join(text), object_hook=hook)
+
+
+def _drained(items: Any, progress: Progress, records: Records) -> Iterator[Any]:
+    """Each item, which the list then lets go of: freeing millions at once would hold the GIL."""
+    items = items if isinstance(items, list) else list(items)
+    for piece in pieces(len(items), progress, _MESSAGE):
+        yield from items[piece]
+        items[piece] = [None] * (piece.stop - piece.start)
+        records.pack()
+
+
+def _check_nesting(document: Any, progress: Progress) -> None:
     level, depth = [document], 0
-    while level := [child for parent in level for child in _children(parent) if type(child) in (dict, list)]:
+    while level := [
+        child
+        for piece in pieces(len(level), progress, _MESSAGE)
+        for parent in level[piece]
+        for child in _children(parent)
+        if type(child) in _NESTED
+    ]:
         depth += 1
         check_limit(depth, "levels of nesting")
 
@@ -41,16 +74,17 @@ def _children(value: Any) -> Any:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
-def _nodes_and_links(document: Any, records: Records) -> tuple[list[Any], list[Any]]:
+def _nodes_and_links(document: Any, records: Records, progress: Progress) -> tuple[list[Any], list[Any]]:
+    each = partial(_drained, progress=progress, records=records)
     if isinstance(document, list):
         cytoscape = document and isinstance(document[0], dict) and "data" in document[0]
         document = {"elements": document} if cytoscape else {"links": document}
     if not isinstance(document, dict):
         raise _no_network()
     if "graphDataset" in document:
-        return _gephi_lite(document["graphDataset"], records)
+        return _gephi_lite(document["graphDataset"], records, each)
     if "elements" in document:
-        return _cytoscape(document, records)
+        return _cytoscape(document, records, each)
     if len(document.get("graphs") or ()) == 1:
         document = document["graphs"][0]
     elif "nodes" not in document and isinstance(document.get("graph"), dict):
@@ -61,7 +95,7 @@ def _nodes_and_links(document: Any, records: Records) -> tuple[list[Any], list[A
     if isinstance(nodes, dict):
         nodes = [{**fields, "id": name} for name, fields in nodes.items()]
     if "adjacency" in document:
-        return nodes, list(_adjacent(nodes, document["adjacency"]))
+        return nodes, list(_adjacent(nodes, each(document["adjacency"])))
     links = document.get("links", document.get("edges"))
     if not isinstance(links, list):
         raise _no_network()
@@ -76,31 +110,34 @@ def _kind(graph: dict[str, Any]) -> str:
     return str((graph.get("options") or {}).get("type"))
 
 
-def _adjacent(nodes: list[Any], adjacency: list[Any]) -> Iterator[dict[str, Any]]:
+def _adjacent(nodes: list[Any], adjacency: Iterator[Any]) -> Iterator[dict[str, Any]]:
     for node, neighbours in zip(nodes, adjacency, strict=True):
         for neighbour in neighbours:
             yield {**neighbour, "source": node["id"], "target": neighbour["id"]}
 
 
-def _gephi_lite(dataset: dict[str, Any], records: Records) -> tuple[list[Any], list[Any]]:
+def _gephi_lite(dataset: dict[str, Any], records: Records, each: _Each) -> tuple[list[Any], list[Any]]:
     graph = dataset["fullGraph"]
     records.directed = _kind(graph) != "undirected"
     node_data, link_data = dataset.get("nodeData", {}), dataset.get("edgeData", {})
     return (
-        [{**node_data.get(node["key"], {}), **node} for node in graph["nodes"]],
-        [{**link_data.get(link.get("key"), {}), **link} for link in graph["edges"]],
+        [{**node_data.get(node["key"], {}), **node} for node in each(graph["nodes"])],
+        [{**link_data.get(link.get("key"), {}), **link} for link in each(graph["edges"])],
     )
 
 
-def _cytoscape(document: dict[str, Any], records: Records) -> tuple[list[Any], list[Any]]:
+def _cytoscape(document: dict[str, Any], records: Records, each: _Each) -> tuple[list[Any], list[Any]]:
     records.directed = bool(document.get("directed", True))
     elements = document["elements"]
     if isinstance(elements, dict):
-        nodes, links = ([item["data"] for item in elements.get(kind, [])] for kind in ("nodes", "edges"))
+        nodes, links = (
+            [item["data"] for item in each(elements.get(kind, []))] for kind in ("nodes", "edges")
+        )
         return nodes, links
-    items = [element["data"] for element in elements]
-    links = [item for item in items if "source" in item and "target" in item]
-    return [item for item in items if not ("source" in item and "target" in item)], links
+    nodes, links = [], []
+    for item in (element["data"] for element in each(elements)):
+        (links if "source" in item and "target" in item else nodes).append(item)
+    return nodes, links
 
 
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
@@ -126,25 +163,32 @@ def _name(node: Any) -> Any:
     return node.get("id", node.get("key", node.get("name"))) if isinstance(node, dict) else node
 
 
-def _add_nodes(records: Records, nodes: list[Any], links: list[Any]) -> bool:
-    """Returns whether links refer to nodes by their positions, as in d3's older layout."""
-    for position, node in enumerate(nodes):
-        name = _name(node)
-        record = records.add_node(position if name is None else name)
-        if isinstance(node, dict):
-            records.node_fields.update(record, _fields(node))
-    ends = [end for link in links for end in _ends(link)]
-    positions = all(type(end) is int and 0 <= end < len(nodes) for end in ends)
-    by_position = positions and not set(map(str, ends)) <= set(records.ids)
-    if by_position and len(set(records.ids)) < len(nodes):
-        records.ids = [str(position) for position in range(len(nodes))]
-    return by_position
+def _node_id(node: Any, position: int) -> str:
+    name = _name(node)
+    return str(position if name is None else name)
 
 
-def _add_link(records: Records, link: Any, by_position: bool) -> None:
+def _ids_by_position(nodes: list[Any], links: list[Any], progress: Progress) -> list[str] | None:
+    """The nodes' ids, if links refer to nodes by their positions, as in d3's older layout."""
+    used = bytearray(len(nodes))
+    for piece in pieces(len(links), progress, _MESSAGE):
+        for end in chain.from_iterable(map(_ends, links[piece])):
+            if type(end) is not int or not 0 <= end < len(nodes):
+                return None
+            used[end] = True
+    ids, known = list[str](), set[str]()
+    for piece in pieces(len(nodes), progress, _MESSAGE):
+        ids += map(_node_id, nodes[piece], count(piece.start))
+        known.update(ids[piece])
+    if all(str(position) in known for position in compress(count(), used)):
+        return None
+    return ids if len(known) == len(ids) else [str(position) for position in range(len(ids))]
+
+
+def _add_link(records: Records, link: Any, ids: list[str] | None) -> None:
     source, target = _ends(link)
-    if by_position:
-        source, target = records.ids[source], records.ids[target]
+    if ids:
+        source, target = ids[source], ids[target]
     if isinstance(link, list):
         data = link[2] if len(link) == 3 else {}
         link = data if isinstance(data, dict) else {"weight": data}

@@ -15,7 +15,7 @@ from netloupe.memory import require_memory
 from netloupe.network import Network
 from netloupe.progress import Progress, silent
 
-LINES_PER_PIECE = 50_000
+LINES_PER_PIECE = 10_000
 _MESSAGE = "Writing"
 
 

@@ -1,6 +1,7 @@
 """A network as Gephi's CSV, or as a plain edge list."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,6 @@ from netloupe.io.edge_lists import ISOLATED
 from netloupe.io.lines import Lines, written_names
 from netloupe.io.messages import shown
 from netloupe.io.numbering import merge_spellings
-from netloupe.io.rows import texts
 from netloupe.network import Network
 from netloupe.progress import Progress
 
@@ -43,17 +43,22 @@ def write_edge_list(network: Network, progress: Progress, separator: str | None 
     spaced = [name for piece in lines.pieces(len(names)) for name in filter(_BLANK.search, names[piece])]
     if broken := [name for name in spaced if "\n" in name or "\r" in name]:
         raise InputError(f"The name {shown(broken[0])} spans lines, which a plain edge list can't hold.")
-    # Spreadsheets open .tsv files. Elsewhere, only names that look escaped already need the apostrophe.
-    words = pd.Series(lines.spelled(names, list), dtype="str")
-    words = inert(words) if separator else words.mask(words.str.startswith("'"), inert(words))
+    words = lines.spelled(names, partial(_escaped, for_spreadsheets=separator is not None))
     separator = separator or ("\t" if spaced else " ")
     lines.add(f"# {'Directed' if network.directed else 'Undirected'} graph")
     lines.add("# " + separator.join(("source", "target", "weight")[: 2 + network.weighted]))
-    lines.add_each(ISOLATED, texts(words.iloc[_isolated(network)].tolist()))
-    fields = lines.spelled(words.array, lambda piece: quoted(pd.Series(piece), _SPECIAL).tolist())
+    lines.add_each(ISOLATED, words.take(_isolated(network)))
+    fields = lines.spelled(words, lambda piece: quoted(pd.Series(piece, dtype="str"), _SPECIAL).tolist())
     for _, sources, targets, weights in lines.links(fields):
         lines.add_each(sources, separator, targets, *[separator, weights] * network.weighted)
     return lines.finished()
+
+
+def _escaped(names: Array, for_spreadsheets: bool) -> list[str]:
+    """Spreadsheets open .tsv files. Elsewhere, only names that look escaped already need the apostrophe."""
+    words = pd.Series(names, dtype="str")
+    words = inert(words) if for_spreadsheets else words.mask(words.str.startswith("'"), inert(words))
+    return list(words.tolist())
 
 
 def _row_names(network: Network, progress: Progress) -> Array:

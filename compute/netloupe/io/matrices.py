@@ -14,12 +14,25 @@ from netloupe.io.account import Account
 from netloupe.io.limits import check_limit
 from netloupe.io.links import Links, numbered, set_weights, two_modes
 from netloupe.io.messages import Ambiguous, listed, option_name, shown
-from netloupe.io.numbering import index_names
+from netloupe.io.numbering import distinct_cells, index_names
 from netloupe.io.options import ReadOptions
-from netloupe.io.rows import as_mask, first_repeat, matches, texts
+from netloupe.io.rows import Rows, as_mask, first_repeat, matches, texts
 from netloupe.io.tables import Table
-from netloupe.io.values import MISSING, NO_TICK, TICK, is_fraction, is_number, parse_numbers, unescaped
+from netloupe.io.values import (
+    MISSING,
+    NO_TICK,
+    TICK,
+    is_fraction,
+    is_number,
+    matching,
+    parse_numbers,
+    unescaped,
+)
+from netloupe.progress import Progress, within
+from netloupe.ranges import equal_ranges
 
+_MESSAGE = "Reading entries"
+_CELLS_PER_PIECE = 500_000
 _NO_LINK = r"0|-+|–|—|\."
 
 
@@ -119,10 +132,10 @@ def _unlabelled_is_matrix(head: list[list[str]], count: int, width: int) -> bool
     return (fractions and count == width) or (width > 3 and loops > 1 and 5 * loops >= len(ends))
 
 
-def read_matrix(table: Table, options: ReadOptions, account: Account) -> Links:
+def read_matrix(table: Table, options: ReadOptions, account: Account, progress: Progress) -> Links:
     rows, header = table.rows, table.header
     row_labels = _has_row_labels(table)
-    row, column, cells = rows.filled(int(row_labels))
+    row, column, cells = _entries(rows, int(row_labels), options, within(progress, 0, 0.5))
     column = column - int(row_labels)
     column_names = None
     if header is not None:
@@ -142,18 +155,34 @@ def read_matrix(table: Table, options: ReadOptions, account: Account) -> Links:
         count = len(rows)
     row_names = unescaped(rows.column(0)) if row_labels else None
     # A large matrix has few distinct entries, or is all numbers.
-    encoded = pc.dictionary_encode(cells)
-    words, entry = encoded.dictionary, encoded.indices.to_numpy()
-    present = ~matches(words, f"{_NO_LINK}|{NO_TICK}")[entry]
-    present &= ~(matches(words, MISSING)[entry] & (row == column))
-    words = pc.if_else(matches(words, TICK), pa.scalar("1", cells.type), words)
+    entry, words = distinct_cells(cells, within(progress, 0.5, 0.7))
+    stage = within(progress, 0.7, 0.7)
+    present = ~matching(words, f"{_NO_LINK}|{NO_TICK}", stage)[entry]
+    present &= ~(matching(words, MISSING, stage)[entry] & (row == column))
+    words = pc.if_else(matching(words, TICK, stage), pa.scalar("1", cells.type), words)
     row, column, cells = row[present], column[present], words.take(entry[present])
+    progress(0.7, _MESSAGE)
     links = _matrix_links(row, column, (len(rows), count), row_names, column_names, options, account)
     links.lines = rows.lines[row]
     account.columns = tuple(table.names)
     account.roles = (("labels",) * row_labels + ("entries",) * table.width)[: table.width]
-    _weigh(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
+    values = parse_numbers(cells, options.decimal, table.sheet.separator, within(progress, 0.7, 1))
+    _weigh(links, values, cells, options)
     return links
+
+
+def _entries(
+    rows: Rows, first: int, options: ReadOptions, progress: Progress
+) -> tuple[Array, Array, pa.Array]:
+    """`rows.filled(first)` without most of the zeros: a few stay to show the width and the decimal mark."""
+    zeros, parts = texts(["0"] if options.decimal == "comma" else ["0", "0.0"]), []
+    for start, stop in equal_ranges(rows.widths, _CELLS_PER_PIECE):
+        progress(start / len(rows), _MESSAGE)
+        row, column, cells = rows[start:stop].filled(first)
+        kept = ~as_mask(pc.is_in(cells, zeros)) | (column == column.max(initial=0)) | (row == 0)
+        parts.append((row[kept] + start, column[kept], cells.filter(kept)))
+    row_parts, column_parts, cell_parts = zip(*parts, strict=True)
+    return np.concatenate(row_parts), np.concatenate(column_parts), pa.concat_arrays(cell_parts)
 
 
 def _is_node_column(table: Table, column: int) -> bool:
@@ -176,10 +205,11 @@ def _has_row_labels(table: Table) -> bool:
 
 
 def _weigh(links: Links, values: Array, cells: pa.Array, options: ReadOptions) -> None:
-    kept = values != 0
-    links.keep(kept)
+    if not (kept := values != 0).all():
+        links.keep(kept)
+        values, cells = values[kept], cells.filter(kept)
     links.account.weight = "the matrix's entries"
-    set_weights(links, values[kept], cells.filter(kept), options)
+    set_weights(links, values, cells, options)
 
 
 def _matrix_links(
@@ -206,6 +236,10 @@ def _matrix_links(
             )
         if one_mode and known is not None:
             row_names = column_names = known
+        elif one_mode:
+            account.layout = "matrix"
+            sources, targets = row.astype(np.int32), column.astype(np.int32)
+            return Links(sources=sources, targets=targets, names=numbered(shape[0]), account=account)
         row_names = numbered(shape[0]) if row_names is None else row_names
         column_names = numbered(shape[1]) if column_names is None else column_names
     else:
@@ -255,17 +289,20 @@ def _modes_question(shared: int) -> Ambiguous:
 
 
 def array_links(
-    matrix: Array | sparse.sparray, options: ReadOptions, account: Account, names: pa.Array | None = None
+    matrix: Array | sparse.sparray, options: ReadOptions, account: Account, progress: Progress
 ) -> Links:
-    """The links of a NumPy or SciPy matrix. `names` label its rows."""
+    """The links of a NumPy or SciPy matrix."""
     check_limit(max(matrix.shape), "nodes")
     check_limit(int(np.count_nonzero(matrix)) if isinstance(matrix, np.ndarray) else matrix.nnz, "links")
     if matrix.dtype.kind == "c":
         raise InputError("The matrix holds complex numbers, which can't be weights.")
     entries = sparse.coo_array(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)
-    values = entries.data.astype(np.float64)
-    kept = ~(np.isnan(values) & (entries.row == entries.col))
-    links = _matrix_links(entries.row[kept], entries.col[kept], entries.shape, names, None, options, account)
-    account.rows = int(kept.sum())
-    _weigh(links, values[kept], pa.array(values[kept]), options)
+    progress(0.3, _MESSAGE)
+    row, column, values = entries.row, entries.col, entries.data.astype(np.float64, copy=False)
+    if (blank := np.isnan(values) & (row == column)).any():
+        row, column, values = row[~blank], column[~blank], values[~blank]
+    links = _matrix_links(row, column, entries.shape, None, None, options, account)
+    progress(0.7, _MESSAGE)
+    account.rows = len(values)
+    _weigh(links, values, pa.array(values), options)
     return links

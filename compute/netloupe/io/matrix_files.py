@@ -1,10 +1,12 @@
 """MATLAB and NumPy files, read by SciPy and NumPy. Nothing is unpickled."""
 
 import re
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from netloupe.arrays import Array
@@ -15,10 +17,13 @@ from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.links import Links, numbered
 from netloupe.io.matrices import array_links
 from netloupe.io.options import ReadOptions, choose_part
-from netloupe.io.rows import texts
+from netloupe.io.pieces import awaited
+from netloupe.io.rows import TEXT
 from netloupe.io.sources import Upload, archive_members
 from netloupe.memory import require_memory
+from netloupe.progress import Progress, within
 
+_MESSAGE = "Reading matrices"
 _SPARSE_PARTS = (
     "shape",
     "format",
@@ -33,19 +38,21 @@ _SPARSE_PARTS = (
 )
 
 
-def read_mat(data: bytes, options: ReadOptions) -> Links:
+def read_mat(data: bytes, options: ReadOptions, progress: Progress) -> Links:
     if data.startswith(b"MATLAB 7.3"):
         raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(name, '-v7').")
     with reading_as("MATLAB file"):
         size = matlab.unpacked_size(data)
         check_limit(size, "bytes after decompression")
         require_memory(4 * size, task="Reading", size=size, unit="bytes")
-        arrays = dict(np.load(BytesIO(matlab.as_npz(data)), allow_pickle=False))
-        return _best_matrix(_with_sparse_matrices(arrays), options, first_id=1)
+        archive = awaited(partial(matlab.as_npz, data), progress, _MESSAGE)
+        arrays = dict(np.load(BytesIO(archive), allow_pickle=False))
+        progress(0.7, _MESSAGE)
+        return _best_matrix(_with_sparse_matrices(arrays), options, within(progress, 0.7, 1), first_id=1)
 
 
-def read_npz(file: Upload, options: ReadOptions) -> Links:
-    members = archive_members(file) or {"array.npy": lambda: file.data}
+def read_npz(file: Upload, options: ReadOptions, progress: Progress) -> Links:
+    members = archive_members(file, progress) or {"array.npy": lambda: file.data}
     arrays, pickled = {}, []
     with reading_as("NumPy file"):
         for name, content in members.items():
@@ -57,7 +64,8 @@ def read_npz(file: Upload, options: ReadOptions) -> Links:
         if pickled and not arrays:
             raise InputError("The file holds only pickled Python objects, which are never loaded.")
         variables = _with_sparse_matrices(arrays)
-        links = _best_matrix(variables, options, first_id=0)
+        progress(0.7, _MESSAGE)
+        links = _best_matrix(variables, options, within(progress, 0.7, 1), first_id=0)
     if pickled:
         links.account.notes.append(f"Pickled objects are never loaded: {', '.join(pickled)}.")
     if links.account.part in ("adj", "adj_matrix") and "format" not in arrays and options.weight is None:
@@ -102,7 +110,7 @@ def _drop_multiplicities(links: Links) -> None:
         )
 
 
-def _best_matrix(variables: dict[str, Any], options: ReadOptions, first_id: int) -> Links:
+def _best_matrix(variables: dict[str, Any], options: ReadOptions, progress: Progress, first_id: int) -> Links:
     matrices = {
         name: value
         for name, value in variables.items()
@@ -126,7 +134,7 @@ def _best_matrix(variables: dict[str, Any], options: ReadOptions, first_id: int)
         account.notes.append(f"Of several square matrices, only {part} matches the file's list of names.")
     if _is_edge_array(matrix) and options.layout in (None, "links"):
         return _edge_array_links(matrix, account)
-    links = array_links(matrix, options, account)
+    links = array_links(matrix, options, account, progress)
     count = len(links.names)
     if account.layout == "matrix":
         links.names = numbered(count, first_id)
@@ -154,4 +162,4 @@ def _edge_array_links(matrix: Array, account: Account) -> Links:
     ids, ends = np.unique(pairs.astype(np.int64), return_inverse=True)
     account.layout, account.rows = "links", len(pairs)
     sources, targets = ends.reshape(-1, 2).T.astype(np.int32)
-    return Links(sources=sources, targets=targets, names=texts(ids.astype(str)), account=account)
+    return Links(sources=sources, targets=targets, names=pa.array(ids).cast(TEXT), account=account)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netloupe.arrays import Array
 from netloupe.errors import InputError
 from netloupe.io.limits import check_limit
 from netloupe.io.links import Links
@@ -13,7 +14,9 @@ from netloupe.io.messages import Ambiguous
 from netloupe.io.options import ReadOptions
 from netloupe.memory import require_memory
 from netloupe.network import Network
-from netloupe.progress import Progress
+from netloupe.progress import Progress, within
+
+_LINKS_PER_LOT = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,17 +42,21 @@ def merge_links(links: Links, options: ReadOptions, progress: Progress) -> Merge
         links.keep(~loops)
     _settle_signs(links, options.negative)
     progress(0, "Merging links")
-    matrix = _listed_matrix(links, options.repeated)
+    matrix = _listed_matrix(links, options.repeated, within(progress, 0, 0.5))
     progress(0.5, "Finding the direction")
-    transposed = matrix.T.tocsr()
-    progress(0.7, "Finding the direction")
-    mirrored = _is_symmetric(matrix, transposed)
-    both = matrix.maximum(transposed) if mirrored else matrix + transposed
-    progress(0.9, "Finding the direction")
-    directed, reason = _direction(links, options, mirrored, one_way=both.nnz == 2 * matrix.nnz)
-    if not directed:
-        pairs_merge = not mirrored and both.nnz < 2 * matrix.nnz and options.repeated not in ("sum", "count")
-        matrix = _undirected_matrix(links, options.repeated) if pairs_merge else both
+    if links.directed if options.directed is None else options.directed:
+        directed, reason, mirrored = *_direction(links, options, False, one_way=False), False
+    else:
+        both, mirrored = _both_ways(matrix, progress)
+        progress(0.9, "Finding the direction")
+        directed, reason = _direction(links, options, mirrored, one_way=both.nnz == 2 * matrix.nnz)
+        if not directed:
+            pairs_merge = (
+                not mirrored and both.nnz < 2 * matrix.nnz and options.repeated not in ("sum", "count")
+            )
+            matrix = (
+                _undirected_matrix(links, options.repeated, within(progress, 0.9, 1)) if pairs_merge else both
+            )
     weighted = matrix.dtype != bool and bool((matrix.data != 1).any())
     if weighted and not np.isfinite(matrix.data).all():
         raise InputError("The weights of a repeated link add up to more than a number can hold.")
@@ -101,22 +108,45 @@ def _settle_signs(links: Links, negative: str | None) -> None:
         links.weights, links.account.weight = None, None
 
 
-def _listed_matrix(links: Links, repeats: str) -> sparse.csr_array:
+def _both_ways(matrix: sparse.csr_array, progress: Progress) -> tuple[sparse.csr_array, bool]:
+    """The links without their direction, and whether each was listed both ways."""
+    transposed = matrix.T.tocsr()
+    progress(0.7, "Finding the direction")
+    mirrored = _is_symmetric(matrix, transposed)
+    return matrix.maximum(transposed) if mirrored else matrix + transposed, mirrored
+
+
+def _listed_matrix(links: Links, repeats: str, progress: Progress) -> sparse.csr_array:
     """Sources in rows, with the repeats of each ordered pair merged. Booleans when there are no weights."""
     rows, columns, values = links.sources, links.targets, links.weights
     if values is None:
         values = np.ones(len(rows), float if repeats == "count" else bool)
     elif repeats != "sum":
-        merged = pd.Series(values).groupby([rows, columns]).agg(repeats)
-        rows, columns = (merged.index.get_level_values(level).to_numpy() for level in (0, 1))
-        values = merged.to_numpy()
+        rows, columns, values = _aggregated(rows, columns, values, repeats, progress)
+    progress(1, "Merging links")
     return sparse.coo_array((values, (rows, columns)), (len(links.names),) * 2).tocsr()
 
 
-def _undirected_matrix(links: Links, repeats: str) -> sparse.csr_array:
+def _aggregated(
+    rows: Array, columns: Array, values: Array, rule: str, progress: Progress
+) -> tuple[Array, Array, Array]:
+    """Each ordered pair once. Pairs are dealt into lots, since pandas holds the GIL while it groups."""
+    count = min(len(rows) // _LINKS_PER_LOT + 1, 255)
+    lots, parts = ((rows + columns) % count).astype(np.uint8), []
+    for lot in range(count):
+        progress(lot / count, "Merging links")
+        which = np.flatnonzero(lots == lot)
+        pairs = rows[which].astype(np.int64) << 32 | columns[which]
+        parts.append(pd.Series(values[which]).groupby(pairs, sort=False).agg(rule))
+    merged = pd.concat(parts)
+    pairs = merged.index.to_numpy()
+    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), merged.to_numpy()
+
+
+def _undirected_matrix(links: Links, repeats: str, progress: Progress) -> sparse.csr_array:
     low, high = np.minimum(links.sources, links.targets), np.maximum(links.sources, links.targets)
     upper = _listed_matrix(
-        Links(sources=low, targets=high, weights=links.weights, names=links.names), repeats
+        Links(sources=low, targets=high, weights=links.weights, names=links.names), repeats, progress
     )
     return upper + upper.T
 

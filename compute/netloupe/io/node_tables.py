@@ -11,11 +11,15 @@ from netloupe.io import vocabulary
 from netloupe.io.account import Account
 from netloupe.io.links import Links, without_links
 from netloupe.io.messages import Ambiguous, listed, option_name, shown
-from netloupe.io.numbering import index_names
+from netloupe.io.numbering import distinct_cells, index_names
 from netloupe.io.options import ReadOptions
+from netloupe.io.pieces import pieces, piecewise
 from netloupe.io.rows import is_empty, matches, texts
 from netloupe.io.tables import Table, column_position
-from netloupe.io.values import as_text, typed, unescaped
+from netloupe.io.values import as_objects, as_text, typed, unescaped
+from netloupe.progress import Progress, silent, within
+
+_MESSAGE = "Reading the node table"
 
 
 def looks_like_node_table(table: Table) -> bool:
@@ -37,25 +41,25 @@ def looks_like_node_table(table: Table) -> bool:
     return not refers_back and not (kinds == [True, True] and vocabulary.plain(header[0]) == "id")
 
 
-def nodes_only(table: Table, options: ReadOptions, account: Account) -> Links:
+def nodes_only(table: Table, options: ReadOptions, account: Account, progress: Progress) -> Links:
     links = without_links(texts([]), account)
-    key = add_node_table(links, table, options)
+    key = add_node_table(links, table, options, progress)
     account.columns = tuple(table.names)
     account.roles = tuple("id" if column == key else "attribute" for column in range(table.width))
     account.notes[:] = ["This is a node table: it has no links. Add it to the network that it describes."]
     return links
 
 
-def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
+def add_node_table(links: Links, table: Table, options: ReadOptions, progress: Progress) -> int:
     """Join the table's columns to the nodes by id, and return the id's column. New ids become nodes."""
     table.refuse_long_rows(table.width)
-    key = _key_column(table, links.names)
+    key = _key_column(table, links.names, progress)
     table.skip(is_empty(table.rows.column(key)), "no id")
     known = len(links.names)
     ids = unescaped(table.rows.column(key))
-    (old, rows), names = index_names(links.names, ids)
+    (old, rows), names = index_names(links.names, ids, progress=within(progress, 0, 0.3))
     if known and old[-1] != known - 1:
-        (old, rows), names = index_names(links.names, ids, exact=True)
+        (old, rows), names = index_names(links.names, ids, exact=True, progress=within(progress, 0.3, 0.3))
     if known and not (rows < known).any():
         raise InputError(
             f"No id in the node table is a node of the network. The table has "
@@ -70,10 +74,11 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
         # Netzschleuder adds the places in its own drawing as _pos.
         if column != key and name != "_pos":
             cells = table.rows.column(column)
-            values = as_text(cells) if name in labels else _typed_or_text(cells, table, options)
+            stage = within(within(progress, 0.3, 1), column / table.width, (column + 1) / table.width)
+            values = as_text(cells, stage) if name in labels else _typed_or_text(cells, table, options, stage)
             links.attributes[name] = _spread(values, rows, len(names))
     links.labelled = links.labelled or any(name != table.names[key] for name in labels)
-    described = len(np.unique(rows[rows < known]))
+    described = np.count_nonzero(np.bincount(rows)[:known])
     links.account.notes.append(
         f"The node table describes {described:,} of {known:,} nodes"
         + (f", and adds {len(names) - known:,} without links." if len(names) > known else ".")
@@ -81,12 +86,12 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
     return key
 
 
-def _typed_or_text(cells: pa.Array, table: Table, options: ReadOptions) -> Array:
+def _typed_or_text(cells: pa.Array, table: Table, options: ReadOptions, progress: Progress) -> Array:
     """An attribute is only shown, so a doubtful 1,234 can stay as it was typed."""
     try:
-        return typed(cells, options.decimal, table.sheet.separator)
+        return typed(cells, options.decimal, table.sheet.separator, progress)
     except Ambiguous:
-        return as_text(cells)
+        return as_text(cells, progress)
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -100,22 +105,26 @@ def distinct_names(names: list[str]) -> list[str]:
     return list(seen)
 
 
-def _key_column(table: Table, names: pa.Array) -> int:
+def _key_column(table: Table, names: pa.Array, progress: Progress) -> int:
     """The column named as the id, unless another one matches far more of the network's nodes."""
     named = vocabulary.id_column(table.names) or 0
     if vocabulary.plain(table.names[0]) == "index":
         named = 0
-    found = [
-        pc.sum(pc.is_in(names, table.rows.column(column)), min_count=0).as_py()
-        for column in range(min(table.width, 30))
-    ]
+
+    def known_in(column: int) -> int:
+        progress(0, _MESSAGE)
+        return int(pc.sum(pc.is_in(names, table.rows.column(column)), min_count=0).as_py())
+
+    if not len(names) or 2 * known_in(named) >= len(names):
+        return named
+    found = [known_in(column) for column in range(min(table.width, 30))]
     best = int(np.argmax(found))
     return best if named >= len(found) or found[best] > 2 * found[named] else named
 
 
 def _refuse_conflicts(table: Table, key: int, rows: Array) -> None:
     first: dict[int, int] = {}
-    for row in np.flatnonzero(pd.Series(rows).duplicated(keep=False)).tolist():
+    for row in np.flatnonzero(np.bincount(rows)[rows] > 1).tolist():
         earlier = first.setdefault(rows[row], row)
         if table.rows.row(earlier) != table.rows.row(row):
             raise InputError(
@@ -126,15 +135,16 @@ def _refuse_conflicts(table: Table, key: int, rows: Array) -> None:
 
 def _spread(values: Array, positions: Array, count: int) -> Array:
     """Per-node values from those of some nodes; the others get None or NaN."""
-    if len(np.unique(positions)) == count:
+    if np.bincount(positions, minlength=count).all():
         column = np.empty(count, values.dtype)
     else:
         column = np.full(count, np.nan) if values.dtype.kind in "iuf" else np.full(count, None, object)
-    column[positions] = values
+    for piece in pieces(len(values), silent, _MESSAGE):
+        column[positions[piece]] = values[piece]
     return column
 
 
-def choose_names(links: Links, wanted: str | None) -> str:
+def choose_names(links: Links, wanted: str | None, progress: Progress) -> str:
     """Name the nodes by an attribute or leave them their ids, and return which it was.
 
     Unasked, labels replace ids that are mere serial numbers, provided that no two are the same.
@@ -148,23 +158,34 @@ def choose_names(links: Links, wanted: str | None) -> str:
         candidates = vocabulary.label_columns(attributes)
     else:
         return "id"
-    ids = links.names.to_pandas()
+    ids = links.names
     for candidate in candidates:
-        labels = pd.Series(links.attributes[candidate]).convert_dtypes().astype("str").str.strip()
-        labels = labels.where(labels.notna() & (labels != ""), ids)
-        if labels.is_unique:
-            if labels.tolist() == ids.tolist():
-                del links.attributes[candidate]
+        labels = _labels(links.attributes[candidate], progress)
+        labels = pc.if_else(pc.equal(labels, ""), ids, labels)
+        codes, distinct = distinct_cells(labels, progress)
+        if len(distinct) == len(labels):
+            del links.attributes[candidate]
+            if labels.equals(ids):
                 return "id"
-            links.attributes.pop(candidate)
-            links.attributes["id" if "id" not in links.attributes else "file id"] = ids.to_numpy(object)
-            links.names = texts(labels.tolist())
+            links.attributes["id" if "id" not in links.attributes else "file id"] = as_objects(ids, progress)
+            links.names = labels
             return candidate
-        repeated = f"Several nodes have the {candidate} {shown(labels[labels.duplicated()].iloc[0])}"
+        again = labels[int((codes != np.arange(len(codes))).argmax())].as_py()
+        repeated = f"Several nodes have the {candidate} {shown(again)}"
         if wanted is not None:
             raise InputError(f"{repeated}, so {option_name('names')} can't take it.")
         links.account.notes.append(f"{repeated}, so it is kept as an attribute.")
     return "id"
+
+
+def _labels(values: Array, progress: Progress) -> pa.Array:
+    """As trimmed text, empty where there is none. Whole numbers have no decimals."""
+
+    def spelled(part: pd.Series) -> pa.Array:
+        return texts(part.astype("str").str.strip().fillna("").tolist())
+
+    column = pd.Series(values, dtype=object) if values.dtype == object else pd.Series(values).convert_dtypes()
+    return piecewise(spelled, column, progress, "Naming the nodes")
 
 
 def _are_serial(ids: pa.Array) -> bool:

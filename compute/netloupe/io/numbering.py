@@ -4,7 +4,6 @@ Arrow's own dictionary encoding misses the processor's cache twice per cell. Has
 cache-sized batches, numbering the hashes and checking the result is several times faster.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -14,10 +13,12 @@ import pyarrow.compute as pc
 from netloupe.arrays import Counts, Indices
 from netloupe.io.hash_table import Hashes, HashTable
 from netloupe.io.limits import check_limit
-from netloupe.io.rows import TEXT, as_mask, texts
+from netloupe.io.pieces import piecewise
+from netloupe.io.rows import TEXT, raw_text, spelling_keys
 from netloupe.progress import Progress, silent, within
 from netloupe.threads import Output, map_threads
 
+_MESSAGE = "Numbering nodes"
 _BATCH = 1 << 16
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -32,23 +33,33 @@ def number_cells(
 
     With `numeric`, whole numbers may come in numeric order instead, for a caller that sorts them anyway.
     """
-    if len(which) > _BATCH and (
-        found := (numeric and _number_by_value(cells, which, progress))
-        or _number_by_hash(cells, which, progress)
-    ):
-        codes, names = found
-    else:
-        encoded = pc.dictionary_encode(cells.take(which))
-        codes, names = np.array(encoded.indices, np.int32), encoded.dictionary
+    by_value = numeric and len(which) > _BATCH and _number_by_value(cells, which, progress)
+    codes, names = by_value or _number(cells, which, progress)
     check_limit(len(names), "nodes")
     return codes, names
+
+
+def distinct_cells(cells: pa.Array, progress: Progress = silent) -> tuple[Indices, pa.Array]:
+    """Each cell's number, and the distinct ones in order of first appearance."""
+
+    def stage(fraction: float, *_: object) -> None:
+        progress(fraction, "Reading values")
+
+    return _number(cells, np.arange(len(cells)), stage)
+
+
+def _number(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array]:
+    if len(which) > _BATCH and (found := _number_by_hash(cells, which, progress)):
+        return found
+    encoded = pc.dictionary_encode(cells.take(which))
+    return np.array(encoded.indices, np.int32), encoded.dictionary
 
 
 def _in_batches(work: Callable[[slice], Output], count: int, progress: Progress) -> Iterator[Output]:
     batches = [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
     for done, result in enumerate(map_threads(work, batches)):
         yield result
-        progress(done / len(batches), "Numbering nodes")
+        progress(done / len(batches), _MESSAGE)
 
 
 def _number_by_value(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
@@ -73,13 +84,12 @@ def _number_by_value(cells: pa.Array, which: Counts, progress: Progress) -> tupl
 
 def _number_by_hash(cells: pa.Array, which: Counts, progress: Progress) -> tuple[Indices, pa.Array] | None:
     """None if two names share a hash."""
-    offsets = np.frombuffer(cells.buffers()[1], np.int64)[cells.offset :]
-    content = np.frombuffer(cells.buffers()[2], np.uint8)
+    offsets, content = raw_text(cells)
     table, codes = HashTable(len(which)), np.empty(len(which), np.int32)
     firsts, known_tails = np.empty(len(which), np.int64), np.empty(len(which), np.uint64)
 
     def hashed(batch: slice) -> tuple[slice, int, Hashes, Hashes]:
-        starts, stops = offsets[which[batch]], offsets[1:][which[batch]]
+        starts, stops = offsets.take(which[batch]), offsets[1:].take(which[batch])
         lengths, first = np.minimum(stops - starts, _LONGEST_HASHED), starts.min()
         padded, starts = np.append(content[first : stops.max()], np.zeros(16, np.uint8)), starts - first
         # The eight bytes that start at every position.
@@ -92,7 +102,7 @@ def _number_by_hash(cells: pa.Array, which: Counts, progress: Progress) -> tuple
         known, longest = table.count, max(longest, length)
         codes[batch], new = table.number(hashes)
         firsts[known : table.count], known_tails[known : table.count] = which[batch][new], tails[new]
-        if not np.array_equal(known_tails[codes[batch]], tails):
+        if not np.array_equal(known_tails.take(codes[batch]), tails):
             return None
     names = cells.take(firsts[: table.count])
 
@@ -125,30 +135,40 @@ def _mixed(values: Hashes) -> Hashes:
     return values ^ (values >> np.uint64(32))
 
 
-def index_names(*columns: pa.Array, exact: bool = False) -> tuple[list[Indices], pa.Array]:
-    """`number_cells` for several columns. Unless `exact`, spellings that look the same are one name."""
+def index_names(
+    *columns: pa.Array, declared: int = 0, exact: bool = False, progress: Progress = silent
+) -> tuple[list[Indices], pa.Array]:
+    """`number_cells` for several columns. Unless `exact`, spellings that look the same are one name.
+
+    They are not, either, if there are no more names than were `declared`.
+    """
     cells = pa.concat_arrays(columns)
-    codes, names = number_cells(cells, np.arange(len(cells)))
-    if not exact:
-        codes, names = merge_spellings(codes, names)
+    codes, names = number_cells(cells, np.arange(len(cells)), progress=within(progress, 0, 0.9))
+    if not exact and len(names) > declared:
+        codes, names = merge_spellings(codes, names, within(progress, 0.9, 1))
     return np.split(codes, np.cumsum([len(column) for column in columns])[:-1]), names
 
 
-def merge_spellings(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:
+def merge_spellings(codes: Indices, names: pa.Array, progress: Progress = silent) -> tuple[Indices, pa.Array]:
     """é as one character or two, and a space or a no-break space. The first spelling stays."""
-    foreign = ~as_mask(pc.string_is_ascii(names))
-    if not foreign.any():
+    if pc.all(pc.string_is_ascii(names), min_count=0).as_py():
         return codes, names
-    keys = [
-        unicodedata.normalize("NFC", name).replace("\xa0", " ") for name in names.filter(foreign).to_pylist()
-    ]
-    return renumbered(codes, names, pc.replace_with_mask(names, pa.array(foreign), texts(keys)))
+
+    def keys(part: pa.Array) -> pa.Array:
+        return pc.replace_substring(spelling_keys(part), "\xa0", " ")
+
+    spelled = piecewise(keys, names, within(progress, 0, 0.5), _MESSAGE)
+    return renumbered(codes, names, spelled, within(progress, 0.5, 1))
 
 
-def renumbered(codes: Indices, names: pa.Array, keys: pa.Array) -> tuple[Indices, pa.Array]:
+def renumbered(
+    codes: Indices, names: pa.Array, keys: pa.Array, progress: Progress = silent
+) -> tuple[Indices, pa.Array]:
     """Names with the same key become the first of them."""
-    merged = np.asarray(pc.dictionary_encode(keys).indices, np.int32)
-    return merged[codes], names.take(np.unique(merged, return_index=True)[1])
+    merged, distinct = _number(keys, np.arange(len(keys)), progress)
+    if len(distinct) == len(names):
+        return codes, names
+    return merged[codes], names.filter(np.diff(np.maximum.accumulate(merged), prepend=-1) > 0)
 
 
 def in_numeric_order(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:

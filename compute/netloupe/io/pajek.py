@@ -1,8 +1,7 @@
 """Pajek networks: arcs, edges, lists and matrices, with one mode or two."""
 
 import re
-from io import StringIO
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,27 +14,44 @@ from netloupe.io.messages import shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.rows import Rows
 from netloupe.io.splitting import split_text
-from netloupe.io.text import in_blocks
 from netloupe.io.values import as_text, parse_numbers
-from netloupe.progress import Progress
+from netloupe.progress import Progress, within
 
 
-def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
+class _Section(NamedTuple):
+    """What follows a line such as '*Vertices 5', from the end of that line on."""
+
+    kind: str
+    words: list[str]
+    line: int
+    blocks: list[str]
+
+
+def _sections(blocks: list[str], progress: Progress) -> list[_Section]:
+    sections, line = [_Section("", [], 1, [])], 1
+    for block in blocks:
+        progress(0, "Reading rows")
+        start = 0
+        for mark in re.finditer(r"(?m)^[ \t]*\*(\w+)([^\n]*)", block) if "*" in block else ():
+            sections[-1].blocks.append(block[start : mark.start()])
+            line, start = line + block.count("\n", start, mark.start()), mark.end()
+            sections.append(_Section(mark[1].lower(), mark[2].split(), line, []))
+        sections[-1].blocks.append(block[start:])
+        line += block.count("\n", start)
+    return sections[1:]
+
+
+def read_pajek(blocks: list[str], options: ReadOptions, progress: Progress) -> Links:
     """networkx's parser is far slower, and reads neither two modes nor arcs together with edges."""
-    marks = list(re.finditer(r"(?m)^[ \t]*\*(\w+)([^\n]*)", text))
-    sections = [
-        (mark[1].lower(), mark[2].split(), mark.end(), following.start() if following else len(text))
-        for mark, following in pairwise([*marks, None])
-        if mark
-    ]
-    kinds = [section[0] for section in sections]
+    sections = _sections(blocks, progress)
+    kinds = [section.kind for section in sections]
     if "vertices" not in kinds:
         raise InputError("The file is not a Pajek network: it has no *Vertices line.")
     if kinds.count("network") > 1:
         raise InputError("The Pajek file holds several networks. Save the one you want in a file of its own.")
     first = kinds.index("vertices")
-    sizes = [int(word) for word in sections[first][1][:2] if word.isdecimal()]
-    sizes = sizes or [len(re.findall(r"(?m)^[ \t]*\d", text[slice(*sections[first][2:])]))]
+    sizes = [int(word) for word in sections[first].words[:2] if word.isdecimal()]
+    sizes = sizes or [sum(len(re.findall(r"(?m)^[ \t]*\d", block)) for block in sections[first].blocks)]
     links = without_links(numbered(sizes[0]), Account())
     links.labelled = True
     rows_of_modes = sizes[1] if len(sizes) > 1 and sizes[1] < sizes[0] else 0
@@ -43,21 +59,23 @@ def read_pajek(text: str, options: ReadOptions, progress: Progress) -> Links:
         modes = np.array(["row", "column"], object)
         links.attributes["mode"] = np.repeat(modes, [rows_of_modes, sizes[0] - rows_of_modes])
     parts = []
-    for position, (kind, _, start, stop) in enumerate(sections[first:]):
+    for position, (kind, _, line, content) in enumerate(sections[first:]):
+        stage = within(progress, position / len(sections), (position + 1) / len(sections))
         if position and kind in ("vertices", "partition", "vector", "permutation", "cluster"):
             break
         if kind in ("vertices", "arcs", "edges", "arcslist", "edgeslist", "matrix"):
-            rows = split_text(list(in_blocks(StringIO(text[start:stop] + "\n"))), " ", progress=progress).rows
-            rows = Rows(rows.cells, rows.starts, rows.widths, rows.lines + text.count("\n", 0, start))
+            rows = split_text(content, " ", first_line=line, progress=within(stage, 0, 0.5)).rows
             if kind == "vertices":
-                _label_vertices(links, rows)
+                _label_vertices(links, rows, within(stage, 0.5, 0.5))
             elif len(rows):
-                parts.append(_pajek_links(kind, rows, sizes[0], rows_of_modes, options))
+                parts.append(
+                    _pajek_links(kind, rows, sizes[0], rows_of_modes, options, within(stage, 0.5, 0.5))
+                )
     return _joined(links, parts, options)
 
 
-def _positions(cells: pa.Array, lines: Indices, count: int) -> Indices:
-    numbers = parse_numbers(cells, "point")
+def _positions(cells: pa.Array, lines: Indices, count: int, progress: Progress) -> Indices:
+    numbers = parse_numbers(cells, "point", progress=progress)
     bad = ~((numbers >= 1) & (numbers <= count) & (numbers == np.floor(numbers)))
     if bad.any():
         row = int(bad.argmax())
@@ -68,29 +86,36 @@ def _positions(cells: pa.Array, lines: Indices, count: int) -> Indices:
     return numbers.astype(np.int32) - 1
 
 
-def _label_vertices(links: Links, rows: Rows) -> None:
+def _label_vertices(links: Links, rows: Rows, progress: Progress) -> None:
     if len(rows):
         labels = np.full(len(links.names), None, object)
-        labels[_positions(rows.column(0), rows.lines, len(labels))] = as_text(rows.column(1))
+        labels[_positions(rows.column(0), rows.lines, len(labels), progress)] = as_text(
+            rows.column(1), progress
+        )
         links.attributes["label"] = labels
 
 
-def _pajek_links(kind: str, rows: Rows, count: int, rows_of_modes: int, options: ReadOptions) -> Links:
+def _pajek_links(
+    kind: str, rows: Rows, count: int, rows_of_modes: int, options: ReadOptions, progress: Progress
+) -> Links:
     if kind == "matrix":
         sources, targets, cells = rows.filled()
         lines, targets = rows.lines[sources], targets + rows_of_modes
         if len(rows) != (rows_of_modes or count) or (rows.widths != count - rows_of_modes).any():
             raise InputError(f"The *Matrix from line {lines[0]:,} doesn't fit {count:,} vertices.")
-        weights = parse_numbers(cells, options.decimal)
+        weights = parse_numbers(cells, options.decimal, progress=progress)
     elif kind.endswith("list"):
         row, _, cells = rows.filled(1)
         lines, weights = rows.lines[row], np.ones(len(row))
-        sources, targets = _positions(rows.column(0), rows.lines, count)[row], _positions(cells, lines, count)
+        sources = _positions(rows.column(0), rows.lines, count, progress)[row]
+        targets = _positions(cells, lines, count, progress)
     else:
         lines = rows.lines
-        sources, targets = (_positions(rows.column(end), lines, count) for end in (0, 1))
+        sources, targets = (_positions(rows.column(end), lines, count, progress) for end in (0, 1))
         # Drawing instructions, such as 'c Blue', may stand where the weight would.
-        weights = np.nan_to_num(parse_numbers(rows.column(2), options.decimal), nan=1, posinf=np.inf)
+        weights = np.nan_to_num(
+            parse_numbers(rows.column(2), options.decimal, progress=progress), nan=1, posinf=np.inf
+        )
     if not np.isfinite(weights).all():
         raise InputError(f"A weight on line {lines[np.isfinite(weights).argmin()]:,} is not a finite number.")
     directed = None if kind == "matrix" else kind.startswith("arcs")

@@ -26,7 +26,7 @@ from netloupe.io.node_tables import add_node_table, choose_names
 from netloupe.io.options import FORMATS, ReadOptions, choose_part, read_options
 from netloupe.io.pajek import read_pajek
 from netloupe.io.receipt import Receipt
-from netloupe.io.rows import Sheet, texts
+from netloupe.io.rows import Sheet, index_texts
 from netloupe.io.sources import Source, Upload, archive_members, load, source_name
 from netloupe.io.text import Text, decode
 from netloupe.io.workbooks import read_workbook
@@ -89,25 +89,24 @@ def read_timed_links(source: Source, *, progress: Progress = silent, **options: 
     )
 
 
-def with_node_table(graph: NetworkLike, source: Source) -> Network:
+def with_node_table(graph: NetworkLike, source: Source, *, progress: Progress = silent) -> Network:
     """The network with a node table's columns as attributes. Its nodes and their names stay as they are."""
     network = as_network(graph)
-    links = without_links(texts([str(name) for name in network.names.tolist()]), Account())
+    links = without_links(index_texts(network.names, within(progress, 0, 0.1)), Account())
     with naming(source):
-        _add_nodes(links, load_sheet(source, ReadOptions(), nodes=True), ReadOptions())
+        _add_node_file(links, source, ReadOptions(), within(progress, 0.1, 1))
     known = slice(network.node_count)
     return network.with_attributes({name: values[known] for name, values in links.attributes.items()})
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress, timed: bool) -> tuple[Receipt, Links]:
     with naming(source):
-        file = load(source, within(progress, 0, 0.1))
-        links = _links(file, options, within(progress, 0.1, 0.8), timed)
+        links = _links(load(source, within(progress, 0, 0.1)), options, within(progress, 0.1, 0.8), timed)
     if options.node_table is not None:
         with naming(options.node_table):
-            _add_nodes(links, load_sheet(options.node_table, ReadOptions(), nodes=True), options)
+            _add_node_file(links, options.node_table, options, within(progress, 0.8, 0.8))
     with naming(source):
-        named_by = choose_names(links, options.names)
+        named_by = choose_names(links, options.names, within(progress, 0.8, 0.8))
         _preview_links(links)
         merged = merge_links(links, options, within(progress, 0.8, 1))
     receipt = Receipt(
@@ -128,43 +127,53 @@ def _links(file: Upload, options: ReadOptions, progress: Progress, timed: bool, 
         return _archived_links(file, options, progress, timed)
     format = options.file_format or found
     if format == "excel":
-        links = _workbook_links(file, options, timed)
+        links = _workbook_links(file, options, progress, timed)
     elif format == "mat":
-        links = read_mat(file.data, options)
+        links = read_mat(file.data, options, progress)
     elif format == "npz":
-        links = read_npz(file, options)
+        links = read_npz(file, options, progress)
     else:
         text = decode(file.data, options.encoding, within(progress, 0, 0.1))
         format = format or text_format(text.start, file.suffix)
-        links = _text_links(
-            text, format, with_layout_of(file.suffix, options), within(progress, 0.1, 1), timed
+        options, encoding, guessed = (
+            with_layout_of(file.suffix, options),
+            text.encoding,
+            options.encoding is None,
         )
-        links.account.encoding = text.encoding
-        if options.encoding is None and not text.encoding.startswith(("ascii", "utf")):
+        # The bytes and the text are each as large as the cells, so each goes as soon as it has served.
+        del file
+        if format == "table":
+            sheet = text_sheet(text, options, within(progress, 0.1, 0.5))
+            del text
+            links = read_sheet(sheet, options, within(progress, 0.5, 1), timed=timed)
+        else:
+            links = _text_links(text, format, options, within(progress, 0.1, 1))
+        links.account.encoding = encoding
+        if guessed and not encoding.startswith(("ascii", "utf")):
             links.account.notes.append(
-                f"The encoding, {text.encoding}, is a guess. If letters look wrong, choose another."
+                f"The encoding, {encoding}, is a guess. If letters look wrong, choose another."
             )
     links.account.format = FORMATS[format]
     return links
 
 
-def _text_links(text: Text, format: str, options: ReadOptions, progress: Progress, timed: bool) -> Links:
-    if format == "table":
-        sheet = text_sheet(text, options, within(progress, 0, 0.6))
-        return read_sheet(sheet, options, within(progress, 0.6, 1), timed=timed)
+def _text_links(text: Text, format: str, options: ReadOptions, progress: Progress) -> Links:
     if format == "pajek":
-        return read_pajek(text.whole, options, progress)
+        return read_pajek(text.blocks, options, progress)
     if format == "mtx":
-        return read_matrix_market(text.whole, options)
+        return read_matrix_market(text.blocks, options, progress)
+    parsing = within(progress, 0, 0.9)
     if format == "gml":
-        return read_gml(text.whole, progress).links(options)
-    if format == "json":
-        return read_json(text.whole, progress).links(options)
-    return read_xml(text, format, progress).links(options)
+        records = read_gml(text.pieces, parsing)
+    elif format == "json":
+        records = read_json(text.pieces, parsing)
+    else:
+        records = read_xml(text, format, parsing)
+    return records.links(options, within(progress, 0.9, 1))
 
 
-def _workbook_links(file: Upload, options: ReadOptions, timed: bool) -> Links:
-    sheets = read_workbook(file.data, comments=options.comments)
+def _workbook_links(file: Upload, options: ReadOptions, progress: Progress, timed: bool) -> Links:
+    sheets = read_workbook(file.data, within(progress, 0, 0.8), comments=options.comments)
     # A sheet with a single column is a title page or notes.
     wide = [
         name for name in archives.data_files(sheets) if any(len(row) > 1 for row in sheets[name].rows.head())
@@ -172,16 +181,15 @@ def _workbook_links(file: Upload, options: ReadOptions, timed: bool) -> Links:
     part = choose_part(
         {name: name for name in sheets}, options.part, "sheets", archives.likely_networks(wide)
     )
-    links = read_sheet(sheets[part], options, timed=timed)
+    links = read_sheet(sheets[part], options, within(progress, 0.8, 1), timed=timed)
     links.account.part, links.account.parts = part, tuple(sheets)
     if (nodes := archives.node_table_for(part, wide)) and options.node_table is None:
-        _add_nodes(links, sheets[nodes], options)
+        _add_nodes(links, sheets[nodes], options, within(progress, 1, 1))
     return links
 
 
 def _archived_links(file: Upload, options: ReadOptions, progress: Progress, timed: bool) -> Links:
-    members = archive_members(file) or {}
-    names = archives.data_files(members)
+    names = archives.data_files(archive_members(file) or {})
     if not names:
         raise InputError("The archive holds no network file.")
     # In an archive of one file, a part can only mean a sheet or a variable of that file.
@@ -189,22 +197,28 @@ def _archived_links(file: Upload, options: ReadOptions, progress: Progress, time
     wanted = None if inner is options else options.part
     part = choose_part({name: name for name in names}, wanted, "files", archives.likely_networks(names))
 
-    def member(name: str) -> Upload:
-        return Upload(PurePosixPath(name).name, members[name]())
+    def member(name: str, done: float) -> Upload:
+        readers = archive_members(file, within(progress, done, done)) or {}
+        return Upload(PurePosixPath(name).name, readers[name]())
 
     with naming(Upload(part, b"")):
-        links = _links(load(member(part)), inner, progress, timed, depth=1)
+        links = _links(load(member(part, 0), within(progress, 0, 0)), inner, progress, timed, depth=1)
     if len(names) > 1 or links.account.part is None:
         links.account.part, links.account.parts = part, tuple(names)
     if (nodes := archives.node_table_for(part, names)) and options.node_table is None:
         with naming(Upload(nodes, b"")):
-            _add_nodes(links, load_sheet(member(nodes), ReadOptions(), nodes=True), options)
+            _add_node_file(links, member(nodes, 1), options, within(progress, 1, 1))
     return links
 
 
-def _add_nodes(links: Links, sheet: Sheet, options: ReadOptions) -> None:
+def _add_node_file(links: Links, source: Source, options: ReadOptions, progress: Progress) -> None:
+    sheet = load_sheet(source, ReadOptions(), within(progress, 0, 0.2), nodes=True)
+    _add_nodes(links, sheet, options, within(progress, 0.2, 1))
+
+
+def _add_nodes(links: Links, sheet: Sheet, options: ReadOptions, progress: Progress) -> None:
     table = find_table(sheet, ReadOptions(), expect_header=True)
-    add_node_table(links, table, options)
+    add_node_table(links, table, options, progress)
 
 
 def _preview_links(links: Links) -> None:

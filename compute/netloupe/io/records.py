@@ -1,5 +1,6 @@
 """Nodes and links with named fields, as GraphML, GEXF, GML and JSON list them."""
 
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -19,46 +20,82 @@ from netloupe.io.options import ReadOptions
 from netloupe.io.rows import is_empty, texts
 from netloupe.io.tables import column_position
 from netloupe.io.values import as_text, parse_numbers, typed
+from netloupe.progress import Progress, within
+
+_MESSAGE = "Reading nodes and links"
+_UNSTATED = 2
+_PLAIN = (str, int, float)
+
+
+class Column:
+    """Trimmed text that is appended to `fresh`, and packed into Arrow's far smaller arrays now and then."""
+
+    def __init__(self) -> None:
+        self.fresh: list[str] = []
+        self._parts, self._packed = [texts([])], 0
+
+    def __len__(self) -> int:
+        return self._packed + len(self.fresh)
+
+    def pack(self) -> None:
+        if self.fresh:
+            self._parts.append(pc.utf8_trim_whitespace(texts(self.fresh)))
+            self._packed = len(self)
+            self.fresh.clear()
+
+    def cells(self) -> pa.Array:
+        self.pack()
+        if len(self._parts) > 1:
+            self._parts = [pa.concat_arrays(self._parts)]
+        return self._parts[0]
 
 
 @dataclass
 class Fields:
     """Columns that most records may lack, as text."""
 
-    columns: dict[str, tuple[list[int], list[str]]] = field(default_factory=dict)
+    columns: dict[str, tuple["array[int]", Column]] = field(default_factory=dict)
     defaults: dict[str, str] = field(default_factory=dict)
 
     def set(self, record: int, name: str, value: str) -> None:
         if name not in self.columns:
-            self.columns[name] = ([], [])
+            # Half of a surrogate pair is valid in JSON, but no text: it can't be encoded.
+            self.columns[name.encode().decode()] = (array("q"), Column())
         records, values = self.columns[name]
         records.append(record)
-        values.append(value)
+        values.fresh.append(value)
 
     def update(self, record: int, values: Mapping[str, object]) -> None:
         """Take the plain values; lists and nested objects describe drawings, not the network."""
         for name, value in values.items():
-            if isinstance(value, str | int | float):
+            if isinstance(value, _PLAIN):
                 self.set(record, str(name), str(value))
 
     def names(self) -> list[str]:
         return list({**self.columns, **self.defaults})
 
+    def records(self, name: str) -> Array:
+        """Those that have the field, as often as they have it."""
+        return np.frombuffer(self.columns[name][0] if name in self.columns else b"", np.int64)
+
     def column(self, name: str, count: int) -> pa.Array:
-        records, values = self.columns.get(name, ([], []))
-        position = np.full(count, len(values))
-        position[records] = np.arange(len(values))
-        return pc.utf8_trim_whitespace(texts([*values, self.defaults.get(name, "")])).take(position)
+        """The field of the first `count` records."""
+        records = self.records(name)
+        given = np.flatnonzero(records < count)
+        position = np.full(count, len(given))
+        position[records[given]] = np.arange(len(given))
+        values = [self.columns[name][1].cells().take(given)] if name in self.columns else []
+        return pa.concat_arrays([*values, texts([self.defaults.get(name, "").strip()])]).take(position)
 
 
 @dataclass
 class Records:
-    """`undirected` has an entry per link: True, False, or None where the link leaves it to `directed`."""
+    """`undirected` has an entry per link: 1, 0, or `_UNSTATED` where the link leaves it to `directed`."""
 
-    ids: list[str] = field(default_factory=list)
-    sources: list[str] = field(default_factory=list)
-    targets: list[str] = field(default_factory=list)
-    undirected: list[bool | None] = field(default_factory=list)
+    ids: Column = field(default_factory=Column)
+    sources: Column = field(default_factory=Column)
+    targets: Column = field(default_factory=Column)
+    undirected: bytearray = field(default_factory=bytearray)
     node_fields: Fields = field(default_factory=Fields)
     link_fields: Fields = field(default_factory=Fields)
     text_fields: set[str] = field(default_factory=set)
@@ -68,27 +105,31 @@ class Records:
     def add_node(self, name: object) -> int:
         if name is None:
             raise InputError(f"Node {len(self.ids) + 1:,} has no id.")
-        self.ids.append(str(name))
+        self.ids.fresh.append(str(name))
         return len(self.ids) - 1
 
     def add_link(self, source: object, target: object, undirected: bool | None = None) -> int:
         if source is None or target is None:
             raise InputError(f"Link {len(self.sources) + 1:,} has no source or no target.")
-        self.sources.append(str(source))
-        self.targets.append(str(target))
-        self.undirected.append(undirected)
-        return len(self.sources) - 1
+        self.sources.fresh.append(str(source))
+        self.targets.fresh.append(str(target))
+        self.undirected.append(_UNSTATED if undirected is None else undirected)
+        return len(self.undirected) - 1
 
-    def check_limits(self) -> None:
+    def pack(self) -> None:
+        """Readers call this every few thousand records."""
         check_limit(len(self.ids), "nodes")
         check_limit(len(self.sources), "links")
+        fields = (*self.node_fields.columns.values(), *self.link_fields.columns.values())
+        for column in (self.ids, self.sources, self.targets, *(values for _, values in fields)):
+            column.pack()
 
-    def links(self, options: ReadOptions) -> Links:
-        self.check_limits()
-        columns = [pc.utf8_trim_whitespace(texts(ids)) for ids in (self.ids, self.sources, self.targets)]
-        (declared, sources, targets), names = index_names(*columns, exact=True)
-        if len(names) > len(self.ids):
-            (declared, sources, targets), names = index_names(*columns)
+    def links(self, options: ReadOptions, progress: Progress) -> Links:
+        self.pack()
+        columns = [column.cells() for column in (self.ids, self.sources, self.targets)]
+        (declared, sources, targets), names = index_names(
+            *columns, declared=len(self.ids), progress=within(progress, 0, 0.6)
+        )
         account = Account(rows=len(sources))
         links = Links(
             sources=sources,
@@ -104,23 +145,25 @@ class Records:
                 f"Nodes that links mention but the file doesn't declare, such as "
                 f"{shown(names[known].as_py())}, are added: {len(names) - known:,}."
             )
-        links.attributes = self._attributes(declared, len(names))
+        links.attributes = self._attributes(declared, len(names), within(progress, 0.6, 0.6))
+        progress(0.7, _MESSAGE)
         self._describe(account, self._weight_field(options))
-        undirected = np.array([not self.directed if each is None else each for each in self.undirected], bool)
+        stated = np.frombuffer(self.undirected, np.uint8)
+        undirected = np.where(stated == _UNSTATED, not self.directed, stated == 1)
         if account.weight is not None:
             cells = self.link_fields.column(account.weight, len(sources))
-            given = self.link_fields.columns.get(account.weight, ([], []))[0]
-            if len(set(given)) < len(given):
+            if (np.bincount(self.link_fields.records(account.weight)) > 1).any():
                 account.notes.append("Where a link has several weights, as over time, the last is used.")
             # These formats leave out a weight of 1.
-            weights = np.where(is_empty(cells), 1, parse_numbers(cells, options.decimal or "point"))
+            numbers = parse_numbers(cells, options.decimal or "point", progress=within(progress, 0.7, 1))
+            weights = np.where(is_empty(cells), 1, numbers)
             set_weights(links, weights, cells, options)
             undirected = undirected[np.isfinite(weights)] if options.missing == "drop" else undirected
-        if options.directed is None and any(each is not None for each in self.undirected):
+        if options.directed is None and (stated != _UNSTATED).any():
             links.mirror(undirected)
         return links
 
-    def _attributes(self, declared: Array, count: int) -> dict[str, Array]:
+    def _attributes(self, declared: Array, count: int, progress: Progress) -> dict[str, Array]:
         names = self.node_fields.names()
         check_limit(len(names) * count, "cells")
         record = np.full(count, len(declared))
@@ -130,7 +173,9 @@ class Records:
         for name in names:
             cells = self.node_fields.column(name, len(declared) + 1).take(record)
             if not is_empty(cells).all():
-                attributes[name] = as_text(cells) if name in as_typed else typed(cells, "point")
+                attributes[name] = (
+                    as_text(cells, progress) if name in as_typed else typed(cells, "point", progress=progress)
+                )
         return attributes
 
     def _weight_field(self, options: ReadOptions) -> str | None:
@@ -143,7 +188,7 @@ class Records:
             name
             for name, (_, values) in self.link_fields.columns.items()
             if vocabulary.plain(name) == "weight"
-            or np.isfinite(parse_numbers(texts(values[:50]), "point")).any()
+            or np.isfinite(parse_numbers(values.cells()[:50], "point")).any()
         ] + [name for name in self.link_fields.defaults if vocabulary.plain(name) == "weight"]
         position = vocabulary.weight_column(numeric)
         return None if position is None else numeric[position]
@@ -153,6 +198,7 @@ class Records:
         account.weight = weight
         account.columns = ("source", "target", *names)
         account.roles = ("source", "target", *("weight" if name == weight else "ignored" for name in names))
-        fields = [self.link_fields.column(name, len(self.sources)) for name in names[: PREVIEW_COLUMNS - 2]]
-        columns = [texts(self.sources[:PREVIEW_ROWS]), texts(self.targets[:PREVIEW_ROWS]), *fields]
-        account.preview = tuple(zip(*(column[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True))
+        count = min(len(self.sources), PREVIEW_ROWS)
+        fields = [self.link_fields.column(name, count) for name in names[: PREVIEW_COLUMNS - 2]]
+        columns = [self.sources.cells()[:count], self.targets.cells()[:count], *fields]
+        account.preview = tuple(zip(*(column.to_pylist() for column in columns), strict=True))

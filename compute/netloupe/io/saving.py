@@ -3,6 +3,7 @@
 import os
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from netloupe.errors import InputError
 from netloupe.progress import Progress, silent
 
-PIECE_BYTES = 1 << 22
+PIECE_BYTES = 1 << 20
 
 
 def write_file(path: str | os.PathLike[str], data: bytes) -> None:
@@ -29,6 +30,15 @@ def write_file(path: str | os.PathLike[str], data: bytes) -> None:
             draft.replace(target)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def gzip_bytes(data: bytes, progress: Progress) -> bytes:
+    """Without a date or a name, so that the same content gives the same bytes."""
+    packer, parts = zlib.compressobj(6, wbits=16 + zlib.MAX_WBITS), []
+    for start in range(0, len(data), PIECE_BYTES):
+        progress(start / len(data), "Compressing")
+        parts.append(packer.compress(data[start : start + PIECE_BYTES]))
+    return b"".join([*parts, packer.flush()])
 
 
 def zip_bytes(files: Mapping[str, bytes], *, progress: Progress = silent) -> bytes:

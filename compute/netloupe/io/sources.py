@@ -16,7 +16,7 @@ from typing import IO, TypeAlias
 from netloupe.errors import InputError
 from netloupe.io.limits import check_limit, reading_as
 from netloupe.memory import require_memory
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ _COMPRESSORS: dict[tuple[bytes, ...], Callable[[BytesIO], BufferedIOBase]] = {
     tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.BZ2File,
     (b"\xfd7zXZ\0",): lzma.LZMAFile,
 }
+_PIECE = 1 << 20
 _KEPT_UNMEASURED = 128 << 20
 
 
@@ -74,9 +75,10 @@ def _from_disk(source: str | os.PathLike[str]) -> Upload:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
 
 
-def _drained(stream: IO[bytes]) -> bytes:
+def _drained(stream: IO[bytes] | BufferedIOBase, progress: Progress = silent) -> bytes:
     content = BytesIO()
-    while piece := stream.read(1 << 22):
+    while piece := stream.read(_PIECE):
+        progress(0, "Decompressing")
         content.write(piece)
         check_limit(content.tell(), "bytes after decompression")
     return content.getvalue()
@@ -86,7 +88,7 @@ def _decompressed(data: bytes, opener: Callable[[BytesIO], BufferedIOBase], prog
     """Large content is measured before it is kept, so that a bomb is refused in little memory."""
     packed, pieces, size, lines = BytesIO(data), [], 0, 0
     stream = opener(packed)
-    while piece := stream.read(1 << 22):
+    while piece := stream.read(_PIECE):
         size, lines = size + len(piece), lines + piece.count(b"\n")
         check_limit(lines, "lines")
         check_limit(size, "bytes after decompression")
@@ -96,10 +98,10 @@ def _decompressed(data: bytes, opener: Callable[[BytesIO], BufferedIOBase], prog
     if size <= _KEPT_UNMEASURED:
         return b"".join(pieces)
     require_memory(2 * size, task="Decompressing", size=size, unit="bytes")
-    return opener(BytesIO(data)).read(size)
+    return _drained(opener(BytesIO(data)), within(progress, 1, 1))
 
 
-def archive_members(file: Upload) -> dict[str, Callable[[], bytes]] | None:
+def archive_members(file: Upload, progress: Progress = silent) -> dict[str, Callable[[], bytes]] | None:
     """A reader for each file in a zip or tar archive, by its path. None if this is no archive."""
     members: dict[str, Callable[[], IO[bytes] | None]]
     with reading_as("archive"):
@@ -118,10 +120,10 @@ def archive_members(file: Upload) -> dict[str, Callable[[], bytes]] | None:
             return None
     check_limit(len(members), "files")
     require_memory(2 * size, task="Unpacking", size=size, unit="bytes")
-    return {name: partial(_member, opener) for name, opener in members.items()}
+    return {name: partial(_member, opener, progress) for name, opener in members.items()}
 
 
-def _member(opener: Callable[[], IO[bytes] | None]) -> bytes:
+def _member(opener: Callable[[], IO[bytes] | None], progress: Progress) -> bytes:
     with reading_as("archive"):
         stream = opener()
-        return _drained(stream) if stream else b""
+        return _drained(stream, progress) if stream else b""

@@ -1,134 +1,137 @@
 """Splitting delimited text into rows.
 
 Arrow splits the text, a block per thread. The CSV readers of Arrow and pandas need rows of one length and
-lose the line numbers. Only text whose quotes hide separators or line ends goes through the slower csv module.
+lose the line numbers.
 """
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from netloupe.errors import InputError
+from netloupe.arrays import Indices
 from netloupe.io.limits import check_limit
 from netloupe.io.options import SEPARATORS
-from netloupe.io.rows import HEAD_ROWS, Rows, Sheet, as_mask, texts, without_empty
+from netloupe.io.pieces import pieces
+from netloupe.io.quotes import irregular_lines, record, rejoined, split_line, unquoted
+from netloupe.io.rows import HEAD_ROWS, RowBuffer, Rows, Sheet, as_mask, texts, without_empty
 from netloupe.io.values import is_number
 from netloupe.memory import require_memory
-from netloupe.progress import Progress, silent
+from netloupe.progress import Progress, silent, within
 from netloupe.threads import map_threads
 
 _BYTES_PER_CELL = 48
+_MESSAGE = "Reading rows"
+
+
+class _Block(NamedTuple):
+    """`irregular` are the numbers of the lines that are left to the csv module."""
+
+    rows: Rows
+    comments: dict[int, str]
+    irregular: Indices
 
 
 def split_text(
-    blocks: Sequence[str], separator: str | None = None, *, comments: bool = True, progress: Progress = silent
+    blocks: Sequence[str],
+    separator: str | None = None,
+    *,
+    comments: bool = True,
+    first_line: int = 1,
+    progress: Progress = silent,
 ) -> Sheet:
     """Split at `separator`, or at the one that the first lines use. A space means any run of blanks."""
     markers = ("#", "%") if comments else ()
     separator = separator or _find_separator(_first_lines(blocks, markers))
-    first_lines = list(accumulate((block.count("\n") for block in blocks), initial=1))
-    lines = first_lines.pop()
+    counts = []
+    for block in blocks:
+        progress(0, _MESSAGE)
+        counts.append(_count(block, separator))
+    lines, cells, size = map(sum, zip(*counts, strict=True))
     check_limit(lines, "lines")
-    cells = lines + sum(block.count(separator) for block in blocks)
     check_limit(cells, "cells")
-    require_memory(
-        _BYTES_PER_CELL * cells + 3 * sum(map(len, blocks)), task="Reading", size=lines, unit="lines"
-    )
-    parts, notes = [], dict[int, str]()
+    require_memory(_BYTES_PER_CELL * cells + 3 * size, task="Reading", size=lines, unit="lines")
+    first_lines = np.cumsum([first_line, *(count[0] for count in counts[:-1])]).tolist()
+    rows, notes, resume = RowBuffer(lines, cells, size), dict[int, str](), 0
     split = partial(_split_block, separator, markers)
-    for sheet in map_threads(split, zip(first_lines, blocks, strict=True)):
-        if sheet is None:
-            return _split_quoted(blocks, separator, markers, progress)
-        parts.append(sheet.rows)
-        notes |= sheet.comments
-        progress(len(parts) / len(blocks), "Reading rows")
-    return Sheet(Rows.joined(parts), notes, separator)
+    for done, part in enumerate(map_threads(split, zip(first_lines, blocks, strict=True))):
+        stage = within(progress, done / len(blocks), (done + 1) / len(blocks))
+        if len(part.irregular) or resume > first_lines[done]:
+            part, resume = _with_records(part, blocks[done:], first_lines[done], resume, separator, stage)
+        rows.add(part.rows)
+        notes |= part.comments
+        stage(1, _MESSAGE)
+    return Sheet(rows.finished(), notes, separator)
 
 
-def _split_block(separator: str, markers: tuple[str, ...], numbered: tuple[int, str]) -> Sheet | None:
-    """None when a quote does more than wrap a whole cell."""
+def _count(block: str, separator: str) -> tuple[int, int, int]:
+    """The block's lines, and the most cells and bytes that they can hold."""
+    content = np.frombuffer(block.encode(), np.uint8)
+    lines = int(np.count_nonzero(content == ord("\n"))) + (not block.endswith("\n"))
+    if separator == " ":
+        return lines, int(np.count_nonzero(content <= ord(" "))) + 1, len(content)
+    return lines, lines + int(np.count_nonzero(content == separator.encode()[-1])), len(content)
+
+
+def _split_block(separator: str, markers: tuple[str, ...], numbered: tuple[int, str]) -> _Block:
     first_line, block = numbered[0], numbered[1].removesuffix("\n")
     lines = pc.split_pattern(texts([block]), "\n").flatten()
     lines = pc.ascii_trim_whitespace(lines) if separator == " " else lines
     numbers = np.arange(first_line, first_line + len(lines), dtype=np.int32)
-    comments = {}
+    comments, irregular, quotes = {}, numbers[:0], '"' in block
     if any(marker in block for marker in markers):
         marked = as_mask(pc.match_substring_regex(lines, "^ *[#%]"))
         comments = dict(zip(numbers[marked].tolist(), lines.filter(marked).to_pylist(), strict=True))
         lines, numbers = lines.filter(~marked), numbers[~marked]
+    if quotes and (hard := irregular_lines(lines, separator)).any():
+        lines, numbers, irregular = lines.filter(~hard), numbers[~hard], numbers[hard]
     rows = pc.ascii_split_whitespace(lines) if separator == " " else pc.split_pattern(lines, separator)
-    cells = rows.flatten()
+    cells, bounds = rows.flatten(), rows.offsets.to_numpy()
+    if quotes:
+        cells, bounds = rejoined(cells, bounds, separator)
     if not block.isascii() or (separator != " " and (" " in block or "\t" in block)):
         cells = pc.utf8_trim_whitespace(cells)
-    if '"' in block:
-        quoted = as_mask(pc.starts_with(cells, '"'))
-        wrapped = as_mask(pc.ends_with(cells, '"'))[quoted] & (pc.binary_length(cells).to_numpy()[quoted] > 1)
-        if not wrapped.all() or block.count('"') != 2 * len(wrapped):
-            return None
-        cells = pc.if_else(quoted, pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')), cells)
-    return Sheet(without_empty(Rows.packed(cells, np.diff(rows.offsets.to_numpy()), numbers)), comments)
+    packed = Rows.packed(unquoted(cells) if quotes else cells, np.diff(bounds), numbers)
+    return _Block(without_empty(packed), comments, irregular)
 
 
-def _split_quoted(
-    blocks: Sequence[str], separator: str, markers: tuple[str, ...], progress: Progress
-) -> Sheet:
-    lines = [line for block in blocks for line in block.removesuffix("\n").split("\n")]
-    parts, rows, numbers, comments = [], [], [], {}
-    position = 0
-    while position < len(lines):
-        line, used = lines[position], 1
-        if line.lstrip(" ").startswith(markers):
-            comments[position + 1] = line
-        else:
-            row, used = _record(lines, position, separator)
-            rows.append(row)
-            numbers.append(position + 1)
-        position += used
-        if len(rows) == 20_000 or position >= len(lines):
-            parts.append(without_empty(Rows.of(rows, numbers)))
-            rows, numbers = [], []
-            progress(position / len(lines), "Reading rows")
-    return Sheet(Rows.joined(parts), comments, separator)
+def _with_records(
+    part: _Block, blocks: Sequence[str], first_line: int, resume: int, separator: str, progress: Progress
+) -> tuple[_Block, int]:
+    """Add the irregular records of the first block, and drop what was made of the lines inside them.
 
+    `resume`, as given and as returned, is the first line that no record has taken.
+    """
+    lines = blocks[0].removesuffix("\n").split("\n")
 
-def _record(lines: Sequence[str], position: int, separator: str) -> tuple[list[str], int]:
-    """The cells of the record that starts at this line, and how many lines it takes."""
-    line = lines[position]
-    if '"' not in line:
-        return split_line(line, separator), 1
-    if separator != " ":
-        # Netzschleuder puts a backslash before a quote, where CSV doubles it.
-        for escape in (None, "\\") if '\\"' in line else (None,):
-            following = (lines[index] + "\n" for index in range(position, len(lines)))
-            reader = csv.reader(
-                following, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
-            )
-            with suppress(csv.Error, ValueError):
-                return next(reader), reader.line_num
-    if line.count('"') % 2:
-        opened = [cell for cell in split_line(line, separator) if cell.startswith('"')]
-        if any(cell.count('"') % 2 for cell in opened):
-            raise InputError(f"Line {position + 1:,} opens a quote that is never closed.")
-    return split_line(line, separator), 1
+    def from_line(position: int) -> Iterator[str]:
+        yield from (lines[index] for index in range(position, len(lines)))
+        for block in blocks[1:]:
+            yield from block.removesuffix("\n").split("\n")
 
-
-def split_line(line: str, separator: str) -> list[str]:
-    """One line's cells. A quote that does not wrap a whole cell is part of the name."""
-    if '"' not in line:
-        return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
-    if separator == " ":
-        found = re.findall(r'"((?:[^"]|"")*)"(?=\s|$)|(\S+)', line)
-    else:
-        mark = re.escape(separator)
-        found = re.findall(rf'{mark}(?: *"((?:[^"]|"")*)" *(?={mark}|$)|([^{mark}]*))', separator + line)
-    return [(quoted.replace('""', '"') or plain).strip() for quoted, plain in found]
+    taken = np.arange(len(lines)) < resume - first_line
+    parts = []
+    for piece in pieces(len(part.irregular), progress, _MESSAGE):
+        records = {}
+        for number in part.irregular[piece].tolist():
+            if number >= resume:
+                records[number], used = record(partial(from_line, number - first_line), number, separator)
+                resume = number + used
+                taken[number - first_line : resume - first_line] = True
+        parts.append(without_empty(Rows.of(list(records.values()), list(records))))
+    rows = Rows.joined([part.rows, *parts])
+    kept = np.ones(len(rows), bool)
+    kept[: len(part.rows)] = ~taken[part.rows.lines - first_line]
+    rows = rows[kept]
+    comments = {line: text for line, text in part.comments.items() if not taken[line - first_line]}
+    return _Block(
+        rows[np.argsort(rows.lines, kind="stable")].repacked(), comments, part.irregular[:0]
+    ), resume
 
 
 def _find_separator(lines: list[str]) -> str:

@@ -1,8 +1,9 @@
 """From bytes to text."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO, TextIOWrapper
-from typing import NamedTuple, TextIO
+from itertools import pairwise
 
 from netloupe.errors import InputError
 from netloupe.progress import Progress
@@ -12,41 +13,54 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
 )
-_BLOCK = 1 << 21
+_BLOCK = 1 << 20
+_LONGEST_LINE = 1 << 20
+_SAMPLE = 1 << 22
 
 
-class Text(NamedTuple):
-    """Blocks of whole lines, which end in \\n. Work on a block is too short to hold up other threads."""
+@dataclass(frozen=True)
+class Text:
+    """Pieces that end with a line, unless it is very long. Work on one holds up no other thread."""
 
-    blocks: list[str]
+    pieces: list[str]
     encoding: str
 
     @property
     def start(self) -> str:
-        return self.blocks[0]
+        return self.pieces[0]
 
-    @property
-    def whole(self) -> str:
-        return "".join(self.blocks)
+    @cached_property
+    def blocks(self) -> list[str]:
+        """Whole lines, however long."""
+        stops = [stop for stop, piece in enumerate(self.pieces[:-1], 1) if piece.endswith("\n")]
+        return ["".join(self.pieces[start:stop]) for start, stop in pairwise([0, *stops, len(self.pieces)])]
 
 
 def decode(data: bytes, encoding: str | None, progress: Progress) -> Text:
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    encoding = (
+        encoding or chardet.detect(_sample(data), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
+    )
     if encoding is None:
         raise InputError("The file is not text, nor any binary format that holds a network.")
-    blocks, stream = list[str](), BytesIO(data)
+    pieces, content = list[str](), BytesIO(data)
     try:
-        for block in in_blocks(TextIOWrapper(stream, encoding)):
-            progress(stream.tell() / len(data), "Reading text")
-            blocks.append(block if blocks else block.removeprefix("\ufeff"))
+        stream = TextIOWrapper(content, encoding)
+        while piece := stream.read(_BLOCK) + stream.readline(_LONGEST_LINE):
+            progress(content.tell() / len(data), "Reading text")
+            pieces.append(piece if pieces else piece.removeprefix("\ufeff"))
     except (LookupError, UnicodeError) as error:
         raise InputError(f"The file can't be read as {encoding}: {error}.") from error
-    if not any(map(str.strip, blocks)):
+    if not any(map(str.strip, pieces)):
         raise InputError("The file is empty.")
-    return Text(blocks, encoding.lower())
+    return Text(pieces, encoding.lower())
 
 
-def in_blocks(stream: TextIO) -> Iterator[str]:
-    return iter(lambda: stream.read(_BLOCK) + stream.readline(), "")
+def _sample(data: bytes) -> bytes:
+    """The opening, then on from where plain ASCII ends. On a whole large file, chardet holds the GIL."""
+    step = _SAMPLE // 4
+    for start in range(0, len(data), step):
+        if not (piece := data[start : start + step]).isascii() or b"\0" in piece:
+            return data[: min(start, step)] + data[start : start + _SAMPLE + 1]
+    return data[:step]

@@ -1,6 +1,5 @@
 """Writing a network in the format that is asked for."""
 
-import gzip
 import os
 from pathlib import Path
 
@@ -11,7 +10,8 @@ from netloupe.io.csv_output import csv_bytes
 from netloupe.io.lines import written_names
 from netloupe.io.list_writers import write_csv, write_edge_list
 from netloupe.io.messages import listed
-from netloupe.io.saving import write_file, zip_bytes
+from netloupe.io.saving import gzip_bytes, write_file, zip_bytes
+from netloupe.io.values import pandas_column
 from netloupe.io.xml_writers import write_gexf, write_graphml
 from netloupe.network import NetworkLike, as_network
 from netloupe.progress import Progress, silent, within
@@ -42,11 +42,13 @@ def write(
     suffix = Path(name.removesuffix(".gz")).suffix
     if format is None and suffix not in _SUFFIXES:
         raise InputError(f"Can't tell the format of {target.name}. End it in {listed(_SUFFIXES, 'or')}.")
+    compressed = name.endswith(".gz")
+    stage = within(progress, 0, 0.3 if compressed else 1)
     if format is None and suffix == ".tsv":
-        data = write_edge_list(as_network(graph), progress, "\t")
+        data = write_edge_list(as_network(graph), stage, "\t")
     else:
-        data = network_bytes(graph, format or _SUFFIXES[suffix], progress=progress)
-    write_file(target, gzip.compress(data, 6, mtime=0) if name.endswith(".gz") else data)
+        data = network_bytes(graph, format or _SUFFIXES[suffix], progress=stage)
+    write_file(target, gzip_bytes(data, within(progress, 0.3, 1)) if compressed else data)
 
 
 def network_bytes(graph: NetworkLike, format: str = "csv", *, progress: Progress = silent) -> bytes:
@@ -59,15 +61,17 @@ def network_bytes(graph: NetworkLike, format: str = "csv", *, progress: Progress
 def tables_bytes(graph: NetworkLike, *, progress: Progress = silent) -> bytes:
     """A zip archive of links.csv and nodes.csv: CSV that keeps the nodes' attributes."""
     links = network_bytes(graph, "csv", progress=within(progress, 0, 0.4))
-    nodes = csv_bytes(node_table(graph), progress=within(progress, 0.4, 0.7))
+    nodes = csv_bytes(
+        node_table(graph, progress=within(progress, 0.4, 0.4)), progress=within(progress, 0.4, 0.7)
+    )
     return zip_bytes({"links.csv": links, "nodes.csv": nodes}, progress=within(progress, 0.7, 1))
 
 
-def node_table(graph: NetworkLike) -> pd.DataFrame:
+def node_table(graph: NetworkLike, *, progress: Progress = silent) -> pd.DataFrame:
     """The nodes and their attributes, as Gephi and the `node_table` option of `read` take them."""
     network = as_network(graph)
     columns = {
-        f"file {name}" if name.lower() == "id" else name: values
+        f"file {name}" if name.lower() == "id" else name: pandas_column(values)
         for name, values in network.attributes.items()
     }
-    return pd.DataFrame({"Id": written_names(network), **columns})
+    return pd.DataFrame({"Id": pandas_column(written_names(network, progress)), **columns})

@@ -5,6 +5,7 @@ elements that make up a network are taken straight from the parser's events, wha
 """
 
 import re
+from types import SimpleNamespace
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -17,7 +18,6 @@ from netloupe.progress import Progress
 
 # Our own files carry this, since their ids are the names even when they look like serial numbers.
 CREATOR = "netloupe"
-_PIECE = 1 << 19
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
 
 
@@ -51,9 +51,6 @@ class _Events:
         else:
             self.closed(tag, "".join(self.text))
         self.text.clear()
-
-    def data(self, text: str) -> None:
-        self.text.append(text)
 
     def open_node(self, attributes: dict[str, str]) -> None:
         self.owners.append((self.records.node_fields, self.records.add_node(attributes.get("id"))))
@@ -164,16 +161,19 @@ class _GEXF(_Events):
 
 def read_xml(text: Text, format: str, progress: Progress) -> Records:
     events = _GraphML() if format == "graphml" else _GEXF()
-    parser = DefusedXMLParser(target=events)
+    parser = DefusedXMLParser(target=SimpleNamespace(data=events.text.append))
+    # Straight from expat, which keeps defusedxml's guards: ElementTree's relay would add half to the time.
+    expat = parser.parser
+    expat.ordered_attributes = False
+    expat.StartElementHandler, expat.EndElementHandler = events.start, events.end
     # The text is decoded already, and some writers put an empty line before the declaration.
-    blocks = [re.sub(r"\A\s*<\?xml[^>]*\?>", "", text.start, count=1), *text.blocks[1:]]
+    pieces = [re.sub(r"\A\s*<\?xml[^>]*\?>", "", text.start, count=1), *text.pieces[1:]]
     with reading_as("XML"):
         try:
-            for done, block in enumerate(blocks):
-                for start in range(0, len(block), _PIECE):  # The whole file may be one line.
-                    parser.feed(block[start : start + _PIECE])
-                    events.records.check_limits()
-                    progress((done + start / len(block)) / len(blocks), "Reading nodes and links")
+            for done, piece in enumerate(pieces):
+                parser.feed(piece)
+                events.records.pack()
+                progress(done / len(pieces), "Reading nodes and links")
             parser.close()
         except DefusedXmlException as error:
             raise InputError("The file declares XML entities, which are not expanded for safety.") from error

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -10,12 +10,15 @@ import numpy as np
 import pandas as pd
 
 from netloupe.arrays import Array
+from netloupe.io.pieces import pieces
 from netloupe.progress import Progress
 
 SUFFIX = ".netloupe"
 FORMAT = "netloupe project"
 VERSION = 1
 MANIFEST = "project.json"
+_SAVING = "Saving the project"
+_BYTES_PER_PIECE = 1 << 17
 
 
 class Packer:
@@ -25,14 +28,17 @@ class Packer:
         self.files: dict[str, bytes] = {}
         self._progress = progress
 
-    def column(self, stem: str, values: Array) -> str:
-        self._progress(0, "Saving the project")
+    def column(self, stem: str, values: Array | pd.Index) -> str:
+        self._progress(0, _SAVING)
         if values.dtype.kind in "biufcmM":
             stream = BytesIO()
             np.save(stream, values, allow_pickle=False)
             name, content = f"{stem}.npy", stream.getvalue()
         else:
-            name, content = f"{stem}.json", json_bytes(values.tolist())
+            lists = (
+                json_bytes(values[piece].tolist()) for piece in pieces(len(values), self._progress, _SAVING)
+            )
+            name, content = f"{stem}.json", b"".join([b"[", b", ".join(each[1:-1] for each in lists), b"]"])
         self.files[name] = content
         return name
 
@@ -55,10 +61,13 @@ class Unpacker:
             values: Array = np.lib.format.read_array(BytesIO(content), allow_pickle=False)
             values = values.astype(values.dtype.newbyteorder("="), copy=False)
         else:
-            items = json.loads(content)
-            if not isinstance(items, list):
-                raise ValueError(f"{name} is not a list")
-            values = np.fromiter(map(_hashable, items), object, len(items))
+            parts = []
+            for items in _json_pieces(content):
+                if not isinstance(items, list):
+                    raise ValueError(f"{name} is not a list")
+                parts.append(np.fromiter(map(_hashable, items), object, len(items)))
+                self.report()
+            values = np.concatenate(parts)
         if values.ndim != 1 or length not in (None, len(values)):
             raise ValueError(f"{name} has the wrong number of values")
         if kinds and values.dtype.kind not in kinds:
@@ -74,6 +83,18 @@ class Unpacker:
         if len(values) and not 0 <= values.min() <= values.max() < count:
             raise ValueError(f"{name} refers to a node that is not there")
         return values
+
+
+def _json_pieces(content: bytes) -> Iterator[Any]:
+    """A long list of text as short lists. One that parses when closed was cut between two of its items."""
+    start, length, opening = 0, _BYTES_PER_PIECE, b""
+    while (cut := content.find(b'", "', start + length)) >= 0:
+        try:
+            yield json.loads(opening + content[start : cut + 1] + b"]")
+            start, length, opening = cut + 2, _BYTES_PER_PIECE, b"["
+        except ValueError:
+            length = 2 * (cut - start)
+    yield json.loads(opening + content[start:])
 
 
 def json_bytes(value: object, indent: int | None = None) -> bytes:

@@ -13,6 +13,7 @@ from netloupe.geometry.model import Embedding, FitOptions
 from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.messages import naming
 from netloupe.io.sources import Source, Upload, archive_members, load
+from netloupe.io.values import pandas_column
 from netloupe.network import Network
 from netloupe.progress import Progress, silent
 from netloupe.project.members import FORMAT, MANIFEST, VERSION, Unpacker
@@ -82,7 +83,7 @@ def _project(manifest: dict[str, Any], files: Unpacker) -> Project:
 
 
 def _network(entry: dict[str, Any], files: Unpacker) -> Network:
-    names = pd.Index(files.column(entry["names"]), tupleize_cols=False)
+    names = pd.Index(pandas_column(files.column(entry["names"])), tupleize_cols=False)
     check_limit(len(names), "nodes")
     if names.dtype.kind == "i" and names.equals(pd.RangeIndex(len(names))):
         names = pd.RangeIndex(len(names))
@@ -91,17 +92,20 @@ def _network(entry: dict[str, Any], files: Unpacker) -> Network:
 
 
 def _linked(entry: dict[str, Any], files: Unpacker, names: pd.Index) -> Network:
+    # An index's own check would make Python objects of all the names, and hold the GIL meanwhile.
+    if len(names.array.unique()) < len(names):
+        raise InputError(f"Two nodes are named {names[names.duplicated()][0]!r}.")
     sources = files.positions(entry["sources"], len(names))
     check_limit(len(sources), "links")
     network = Network.from_links(
         sources,
         files.positions(entry["targets"], len(names), len(sources)),
         None if entry["weights"] is None else files.column(entry["weights"], len(sources), "iuf"),
-        names=names,
+        names=len(names),
         directed=_typed(entry, "directed", bool),
         progress=files.report,
     )
-    return replace(network, left_out=tuple(map(str, _typed(entry, "left_out", list))))
+    return replace(network, names=names, left_out=tuple(map(str, _typed(entry, "left_out", list))))
 
 
 def _embedding(entry: dict[str, Any] | None, files: Unpacker, loaded: Network) -> Embedding | None:

@@ -17,6 +17,7 @@ from netloupe.project.members import FORMAT, MANIFEST, SUFFIX, VERSION, Packer, 
 from netloupe.project.saved_study import SavedStudy
 from netloupe.runtime.keys import NUMERIC_LIBRARIES
 from netloupe.study import Study
+from netloupe.study.export import positions_in
 
 
 def save_project(
@@ -82,8 +83,8 @@ def software_versions() -> dict[str, str]:
 
 
 def _nodes(packer: Packer, network: Network) -> dict[str, Any]:
-    names = network.names.to_numpy()
-    if network.names.dtype == object and len({repr(plain(name)) for name in names}) < len(names):
+    names = network.names
+    if names.dtype == object and len({repr(plain(name)) for name in names}) < len(names):
         raise InputError(
             "Two nodes would be saved under one name. Name the nodes by text, numbers or tuples."
         )
@@ -91,7 +92,10 @@ def _nodes(packer: Packer, network: Network) -> dict[str, Any]:
         name: packer.column(f"attributes/{place}", values)
         for place, (name, values) in enumerate(network.attributes.items())
     }
-    return {"names": packer.column("network/names", names), "attributes": attributes}
+    return {
+        "names": packer.column("network/names", names if names.dtype == "str" else names.to_numpy()),
+        "attributes": attributes,
+    }
 
 
 def _links(packer: Packer, folder: str, network: Network) -> dict[str, Any]:
@@ -106,7 +110,7 @@ def _links(packer: Packer, folder: str, network: Network) -> dict[str, Any]:
 
 
 def _coordinates(packer: Packer, folder: str, embedding: Embedding, loaded: Network) -> dict[str, Any]:
-    nodes = loaded.names.get_indexer(embedding.network.names)
+    nodes = positions_in(loaded, embedding.network)
     if (nodes < 0).any():
         stranger = embedding.network.names[nodes < 0][0]
         raise InputError(f"The coordinates are for another network: this one has no node named {stranger!r}.")

@@ -9,18 +9,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from netloupe.io.pieces import piecewise
 from netloupe.progress import Progress, silent, within
 from netloupe.ranges import equal_ranges
 from netloupe.study.layers import LayerSteps
 
 if TYPE_CHECKING:
     from netloupe.arrays import Array, Counts, Indices
-    from netloupe.geometry.model import Embedding
+    from netloupe.geometry import Shell
     from netloupe.network import Network
 
 MESSAGE = "Gathering the layer"
 NAMES_PER_BATCH = 20_000
+LINKS_PER_BATCH = 500_000
 
 
 class ExportSteps(LayerSteps):
@@ -41,7 +44,7 @@ class ExportSteps(LayerSteps):
             network,
             origin=np.arange(network.node_count, dtype=np.int32),
             left_out=(),
-            attributes=self._layer_attributes(shell.embeddings[layer], layer, progress),
+            attributes=self._layer_attributes(shell, layer, progress),
         )
 
     def membership(self, *, progress: Progress = silent) -> pd.DataFrame:
@@ -54,28 +57,44 @@ class ExportSteps(LayerSteps):
         """The embedded nodes and links, with the direction and weights that they were loaded with."""
         if not (self.network.directed or self.network.weighted):
             return embedded.unweighted
-        positions = self.network.names.get_indexer(embedded.names)
-        progress(0, MESSAGE)
-        inside = self.network.subnetwork(positions, progress=progress)
-        progress(0, MESSAGE)
-        # Some settings thin the network before it is embedded, and the layers hold only what they kept.
-        kept = inside.matrix().multiply(embedded.simple.matrix()).tocsr()
-        return inside.with_matrix(kept, directed=inside.directed, weighted=inside.weighted, note="")
+        positions = positions_in(self.network, embedded)
+        loaded, linked, parts = self.network.matrix(), embedded.simple.matrix(), []
+        for first, stop in equal_ranges(self.network.degree[positions], LINKS_PER_BATCH):
+            progress(first / len(positions), MESSAGE)
+            inside = loaded[positions[first:stop]][:, positions].sorted_indices()
+            # Some settings thin the network before it is embedded, and the layers hold only what they kept.
+            parts.append(inside.multiply(linked[first:stop]))
+        progress(1, MESSAGE)
+        kept = sparse.vstack(parts, format="csr")
+        return embedded.with_matrix(
+            kept, directed=self.network.directed, weighted=self.network.weighted, note=""
+        )
 
-    def _layer_attributes(self, embedding: Embedding, layer: int, progress: Progress) -> dict[str, Array]:
+    def _layer_attributes(self, shell: Shell, layer: int, progress: Progress) -> dict[str, Array]:
+        embedding = shell.embeddings[layer]
         place = {"kappa": embedding.kappa, "theta": embedding.theta, "radius": embedding.disc_radius}
         progress(1, MESSAGE)
-        shell, own = self.layers(), self.network.attributes
         if layer:
             labels, counts, members = _members(shell[0], shell.membership[layer], within(progress, 1, 1))
             return {"label": labels, **place, "member_count": counts, "members": members}
-        positions = self.network.names.get_indexer(shell[0].names) if own else None
-        return {f"file {name}" if name in place else name: own[name][positions] for name in own} | place
+        positions, stage = positions_in(self.network, shell[0]), within(progress, 1, 1)
+        return {
+            f"file {name}" if name in place else name: piecewise(values.take, positions, stage, MESSAGE)
+            for name, values in self.network.attributes.items()
+        } | place
+
+
+def positions_in(loaded: Network, form: Network) -> Array:
+    """Where each node of `form` is in `loaded`, by name, or −1. Looking names up holds the GIL."""
+    if form.origin.max(initial=0) < loaded.node_count and loaded.names[form.origin].equals(form.names):
+        return form.origin
+    return np.asarray(loaded.names.get_indexer(form.names))
 
 
 def _members(network: Network, supernode: Indices, progress: Progress) -> tuple[Array, Counts, Array]:
     """Each supernode's best linked member, its number of members, and all their names as a JSON list."""
-    order, counts = np.lexsort((-network.degree, supernode)), np.bincount(supernode)
+    order = np.argsort((supernode.astype(np.int64) << 32) - network.degree, kind="stable")
+    counts = np.bincount(supernode)
     bounds = np.concatenate([[0], np.cumsum(counts)])
     labels, members = np.empty((2, len(counts)), object)
     encode = json.JSONEncoder(ensure_ascii=False).encode

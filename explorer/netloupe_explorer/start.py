@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from netloupe import io
 from netloupe.errors import InputError
 from netloupe.network import Network
+from netloupe.progress import Progress
 from netloupe.study import Study
 
 if TYPE_CHECKING:
+    from netloupe.geometry.model import Embedding
     from netloupe_explorer.state import State
 
 FIRST_SAMPLE = "air-routes"
@@ -44,6 +46,11 @@ class Start:
             reading=self.reading,
             view=view,
         )
+
+
+def coordinates_for(study: Study, source: io.Source, progress: Progress) -> Embedding:
+    """A coordinates file, read against the links that this study embeds."""
+    return io.read_coordinates(source, study.thinned_network(), beta=study.settings.beta, progress=progress)
 
 
 def check_size(network: Network, title: str) -> None:

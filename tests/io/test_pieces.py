@@ -98,8 +98,7 @@ def test_blanks_in_quotes_stay_as_typed():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_encoding_shows_long_after_the_start(encoding, monkeypatch):
-    monkeypatch.setattr(text, "_SAMPLE", 400)
+def test_the_encoding_shows_long_after_the_start(encoding):
     assert "Zoë" in read(("Ann,Bob\n" * 500 + "Zoë,José\n").encode(encoding)).names
 
 

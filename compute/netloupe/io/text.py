@@ -15,7 +15,6 @@ _ENCODINGS = (
 )
 _BLOCK = 1 << 20
 _LONGEST_LINE = 1 << 20
-_SAMPLE = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,7 @@ class Text:
 def decode(data: bytes, encoding: str | None, progress: Progress) -> Text:
     import chardet
 
-    encoding = (
-        encoding or chardet.detect(_sample(data), max_bytes=_SAMPLE, include_encodings=_ENCODINGS)["encoding"]
-    )
+    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("The file is not text, nor any binary format that holds a network.")
     pieces, content = list[str](), BytesIO(data)
@@ -55,12 +52,3 @@ def decode(data: bytes, encoding: str | None, progress: Progress) -> Text:
     if not any(map(str.strip, pieces)):
         raise InputError("The file is empty.")
     return Text(pieces, encoding.lower())
-
-
-def _sample(data: bytes) -> bytes:
-    """The opening, then on from where plain ASCII ends. On a whole large file, chardet holds the GIL."""
-    step = _SAMPLE // 4
-    for start in range(0, len(data), step):
-        if not (piece := data[start : start + step]).isascii() or b"\0" in piece:
-            return data[: min(start, step)] + data[start : start + _SAMPLE + 1]
-    return data[:step]

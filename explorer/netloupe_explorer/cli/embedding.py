@@ -33,9 +33,9 @@ def embed(
 
     embedding = study.embedding(progress=out.progress)
     if output:
-        io.write_coordinates(embedding, output)
+        io.write_coordinates(embedding, output, progress=out.progress)
     if edges_output:
-        io.write_file(edges_output, io.mercator_edges_bytes(embedding))
+        io.write_file(edges_output, io.mercator_edges_bytes(embedding, progress=out.progress))
     network, stages = embedding.network, study.thinning_counts()
     data = {
         "beta": embedding.beta,
@@ -82,7 +82,7 @@ def s1(
     network = truth.network
     io.write(network, output, progress=out.progress)
     if coordinates_output:
-        io.write_coordinates(truth, coordinates_output)
+        io.write_coordinates(truth, coordinates_output, progress=out.progress)
     isolated = int((network.degree == 0).sum())
     counts = {"nodes": nodes, "edges": network.link_count, "isolated": isolated}
     out.show(

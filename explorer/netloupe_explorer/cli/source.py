@@ -46,7 +46,7 @@ class Opener:
 
     def open(self, file: Path) -> "Start":
         from netloupe import InputError, Study, io
-        from netloupe_explorer.start import Start, check_size
+        from netloupe_explorer.start import Start, check_size, coordinates_for
 
         if not file.exists() and str(file) in io.SAMPLES:
             start = Start.of_sample(str(file))
@@ -68,8 +68,7 @@ class Opener:
         check_size(start.source.network, str(file))
         study = start.source.replace(**self.settings)
         if self.coordinates:
-            found = io.read_coordinates(self.coordinates, study.thinned_network(), beta=study.settings.beta)
-            study = study.replace(coordinates=found)
+            study = study.replace(coordinates=coordinates_for(study, self.coordinates, self.out.progress))
         return replace(start, source=study)
 
 

@@ -8,7 +8,7 @@ import panel as pn
 
 from netloupe import io
 from netloupe.errors import InputError
-from netloupe.geometry.model import HIGHEST_BETA, LOWEST_BETA, Embedding, checked_beta
+from netloupe.geometry.model import HIGHEST_BETA, LOWEST_BETA, checked_beta
 from netloupe.progress import Progress
 from netloupe.structure.curves import CURVE_NAMES, CurveName
 from netloupe.study import Study
@@ -16,12 +16,13 @@ from netloupe_explorer.plots import fit
 from netloupe_explorer.plots.chart import Chart, Table
 from netloupe_explorer.plots.curves import TITLES
 from netloupe_explorer.plots.naming import node_labels
+from netloupe_explorer.start import coordinates_for
 from netloupe_explorer.views.base import View, controls, grid, stack
 from netloupe_explorer.views.controls import Button, Control
 from netloupe_explorer.views.loader_drop import FileDrop
 
 _HEIGHT = "max(50cqh - 65px * var(--scale, 1), 262px * var(--scale, 1))"
-_DOWNLOADS: dict[str, tuple[str, Callable[[Embedding], bytes]]] = {
+_DOWNLOADS: dict[str, tuple[str, Callable[..., bytes]]] = {
     "Coordinates (.inf_coord)": ("coordinates.inf_coord", io.coordinates_bytes),
     "Coordinates (.csv)": ("coordinates.csv", io.coordinates_table_bytes),
     "Links for Mercator (.edges)": ("coordinates.edges", io.mercator_edges_bytes),
@@ -133,7 +134,7 @@ class FitView(View):
     def _on_file(self, file: io.Upload) -> None:
         study = self.state.study
         self._reading.start(
-            lambda _: io.read_coordinates(file, study.thinned_network(), beta=study.settings.beta),
+            partial(coordinates_for, study, file),
             lambda coordinates: self.state.configure(coordinates=coordinates, refine=False),
             self.state.notify,
         )
@@ -143,7 +144,9 @@ class FitView(View):
 
     def _on_download(self, item: str) -> None:
         study, (name, encode) = self.state.study, _DOWNLOADS[item]
-        self.state.download(name, lambda progress: encode(study.embedding(progress=progress)))
+        self.state.download(
+            name, lambda progress: encode(study.embedding(progress=progress), progress=progress)
+        )
 
 
 def _typed_number(name: str, text: str) -> float | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import panel as pn
@@ -16,7 +17,7 @@ from netloupe.io.sources import Upload
 from netloupe.network import Network
 from netloupe.progress import Progress, within
 from netloupe.study import Study
-from netloupe_explorer.start import Start
+from netloupe_explorer.start import Start, coordinates_for
 from netloupe_explorer.state import State
 from netloupe_explorer.views.base import stack
 from netloupe_explorer.views.loader_drop import Receiver
@@ -207,7 +208,9 @@ class SourcePanel(Receiver):
             title, view = state.title, state.view()
             self._start(
                 f"Reading {file.name}",
-                lambda _: study.replace(network=io.with_node_table(study.network, file)),
+                lambda progress: study.replace(
+                    network=io.with_node_table(study.network, file, progress=progress)
+                ),
                 lambda described: state.open(described, title=title, view=view),
             )
 
@@ -215,7 +218,7 @@ class SourcePanel(Receiver):
         if study := self._state.study:
             self._start(
                 f"Reading {file.name}",
-                lambda _: io.read_coordinates(file, study.thinned_network(), beta=study.settings.beta),
+                partial(coordinates_for, study, file),
                 lambda coordinates: self._state.configure(coordinates=coordinates),
             )
 

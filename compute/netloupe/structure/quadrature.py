@@ -54,7 +54,7 @@ def _percentiles(diagonal: Floats, beside: Floats, shares: Floats) -> tuple[Floa
 def _lanczos(
     network: Network, probes: int, random: np.random.Generator, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Each column's tridiagonal matrix: `probes` for A, then as many for L. Lost orthogonality does no harm."""
+    """Each column's tridiagonal matrix: `probes` for A, then for L. Lost orthogonality does no harm."""
     adjacency = Product(network.matrix(), threaded=True)
     vectors, previous, image = (zero_block(network.node_count, 2 * probes) for _ in range(3))
     vectors[:] = random.standard_normal(vectors.shape)
@@ -80,7 +80,7 @@ def _lanczos(
 def _next_vectors(
     degree: Indices, image: Floats, vectors: Floats, previous: Floats, gain: Floats, own: Floats, back: Floats
 ) -> Floats:
-    """`previous` becomes gain·image + own·degree·vectors − back·previous. Gives its products with `vectors`."""
+    """`previous` becomes gain·image + own·degree·vectors − back·previous. Gives previous·vectors."""
     products = np.zeros(len(gain))
     for node in range(len(degree)):
         for column in range(len(gain)):

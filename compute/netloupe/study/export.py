@@ -18,7 +18,7 @@ from netloupe.study.layers import LayerSteps
 
 if TYPE_CHECKING:
     from netloupe.arrays import Array, Counts, Indices
-    from netloupe.geometry import Shell
+    from netloupe.geometry.model import Embedding
     from netloupe.network import Network
 
 MESSAGE = "Gathering the layer"
@@ -44,7 +44,7 @@ class ExportSteps(LayerSteps):
             network,
             origin=np.arange(network.node_count, dtype=np.int32),
             left_out=(),
-            attributes=self._layer_attributes(shell, layer, progress),
+            attributes=self._layer_attributes(shell.embeddings[layer], layer, progress),
         )
 
     def membership(self, *, progress: Progress = silent) -> pd.DataFrame:
@@ -70,9 +70,9 @@ class ExportSteps(LayerSteps):
             kept, directed=self.network.directed, weighted=self.network.weighted, note=""
         )
 
-    def _layer_attributes(self, shell: Shell, layer: int, progress: Progress) -> dict[str, Array]:
-        embedding = shell.embeddings[layer]
+    def _layer_attributes(self, embedding: Embedding, layer: int, progress: Progress) -> dict[str, Array]:
         place = {"kappa": embedding.kappa, "theta": embedding.theta, "radius": embedding.disc_radius}
+        shell = self.layers(progress=within(progress, 1, 1))
         progress(1, MESSAGE)
         if layer:
             labels, counts, members = _members(shell[0], shell.membership[layer], within(progress, 1, 1))

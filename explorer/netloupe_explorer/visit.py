@@ -13,6 +13,7 @@ from panel.custom import Child, Children
 from tornado.websocket import WebSocketClosedError
 
 from netloupe.memory import release_memory
+from netloupe_explorer.model_walk import walk_quickly
 from netloupe_explorer.opening import Opening
 from netloupe_explorer.page_thread import PageThread
 from netloupe_explorer.plots.palette import Look
@@ -70,6 +71,7 @@ async def begin(document: Any, query: Mapping[str, str], look: Look, start: Star
     # Last, because until the browser has the page Panel puts off every change to a part that is in it.
     with thread.changing():
         frame.server_doc(document, title="netloupe", location=False)
+        walk_quickly(document.roots[-1])
 
 
 def _leave(state: State) -> None:

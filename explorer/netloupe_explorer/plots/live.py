@@ -15,6 +15,9 @@ from netloupe_explorer.plots.palette import INK, MUTED, Look
 
 Span = tuple[float, float]
 HOVER = '<div style="white-space: pre-line; max-width: 26em; color: #1c1c1c">{}</div>'
+# From here on Bokeh would write 2.000e+5, and the labels would overlap.
+LONG_NUMBER = 1e5
+SHORT_LABELS = 'return tick.toLocaleString("en", {notation: "compact", maximumSignificantDigits: 8})'
 
 
 class LivePlot:
@@ -191,6 +194,8 @@ class LivePlot:
         if axis.log:
             model.formatter = models.CustomJSTickFormatter(code=page_file("log_labels.js"))
             model.ticker = models.CustomJSTicker(major_code=page_file("log_ticks.js"))
+        elif max(map(abs, self._ranges[side == "left"])) >= LONG_NUMBER:
+            model.formatter = models.CustomJSTickFormatter(code=SHORT_LABELS)
         if axis.ticks is not None:
             model.ticker = models.FixedTicker()
             model.major_label_policy = (

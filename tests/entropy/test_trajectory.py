@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import netloupe as nl
-from netloupe.entropy import family_trajectory
+from netloupe.entropy import family_trajectory, measures
 from netloupe.entropy.regimes import classify
-from netloupe.structure import generate_family
+from netloupe.structure import generate_family, locality
 
 SCALES = np.array([1, 0.8, 0.6, 0.4, 0.2])
 
@@ -106,3 +106,16 @@ def test_the_icon_corpus_matches_an_independent_implementation(reference_data):
                 rows[column].iloc[0], abs=0.01
             )
     assert np.median(gaps) < 0.01
+
+
+def test_renumbering_a_large_network_changes_no_measure(monkeypatch):
+    network = nl.generate_s1(600).network
+    plain = measures.compression_entropy(network), measures.prediction_entropy(network)
+    in_file_order = measures.compression_entropy(network, order="file").bits
+    monkeypatch.setattr(measures, "RENUMBERED_NODES", 0)
+    monkeypatch.setattr(locality, "CACHED_NODES", 0)
+    compression = measures.compression_entropy(network)
+    assert compression.bits != plain[0].bits
+    assert compression.normalised == pytest.approx(plain[0].normalised, abs=2 * plain[0].spread)
+    assert measures.prediction_entropy(network).bits == pytest.approx(plain[1].bits)
+    assert measures.compression_entropy(network, order="file").bits == in_file_order

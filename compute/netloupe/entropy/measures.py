@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from netloupe.progress import Progress, silent, within
 from netloupe.result import Result
 from netloupe.seeds import derived_seed, random_stream
 from netloupe.structure.families import random_network
+from netloupe.structure.locality import localised
 from netloupe.threads import map_threads, thread_count
 
 Order = Literal["relabelled", "file"]
@@ -29,6 +31,10 @@ RELABELLINGS, REFERENCES = 16, 10
 MANY_LINKS, FEWER_RELABELLINGS, FEWER_REFERENCES = 250_000, 4, 2
 AGREEMENT = 0.002
 THREADED_LINKS = 20_000
+# Past this many nodes, following links waits on memory so much that renumbering pays.
+RENUMBERED_NODES = 150_000
+
+_renumbered: WeakKeyDictionary[Network, Network] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -106,6 +112,8 @@ def compression_entropy(
     each = coding_bytes(network) + 40 * links
     require_memory(each * min(thread_count(), RELABELLINGS), task="Compression", size=links)
     large = links > MANY_LINKS
+    if order != "file":
+        network = _quick_to_follow(network, progress)
     states = (random_stream(seed, "szip").integers(2**62, size=RELABELLINGS) + 1).tolist()
 
     def lengths(
@@ -144,6 +152,7 @@ def prediction_entropy(
     result = partial(PredictionEntropy, predictor=predictor, seed=seed)
     if reason := why_unranked(network):
         return result(histogram=np.empty(0), undefined=reason)
+    network = _quick_to_follow(network, progress)
     ranks = link_ranks(network, predictor, seed=derived_seed(seed, "ranks"), progress=progress)
     if random_ranks_are_uniform(network.node_count, network.link_count):
         random_bits = math.log2(network.node_count // 2)
@@ -175,6 +184,13 @@ def random_prediction_bits(network: Network, predictor: Predictor, seed: int, pr
 def check_order(order: str) -> None:
     if order not in ("relabelled", "file"):
         raise InputError(f"The order of the nodes must be 'relabelled' or 'file', not {order!r}.")
+
+
+def _quick_to_follow(network: Network, progress: Progress) -> Network:
+    """For the measures that don't depend on the nodes' order. They share it while the network lives."""
+    if network.node_count > RENUMBERED_NODES and network not in _renumbered:
+        _renumbered[network] = localised(network, partial(progress, 0, "Renumbering the nodes"))[0]
+    return _renumbered.get(network, network)
 
 
 def _random_like(network: Network, seed: int, draw: int) -> Network:

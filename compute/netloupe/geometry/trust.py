@@ -209,6 +209,17 @@ def _tree_parents(indptr: Indices, indices: Indices, root: int) -> Indices:
     return parent
 
 
+@kernel
+def _are_linked(indptr: Indices, indices: Indices, ones: Indices, others: Indices) -> Mask:
+    """By bisection. SciPy's indexing reads the whole row, even a hub's."""
+    linked = np.empty(len(ones), np.bool_)
+    for pair in range(len(ones)):
+        row = indices[indptr[ones[pair]] : indptr[ones[pair] + 1]]
+        place = np.searchsorted(row, others[pair])
+        linked[pair] = place < len(row) and row[place] == others[pair]
+    return linked
+
+
 def _shorter_shares(
     network: Network,
     sources: Indices,
@@ -223,10 +234,8 @@ def _shorter_shares(
     """
     kept = np.where(random.random((_RIVALS, len(sources))) < 0.5, sources, targets)
     other = network.indices[random.integers(len(network.indices), size=kept.shape)]
-    linked = np.asarray(network.matrix()[kept.ravel(), other.ravel()] if len(sources) else []).reshape(
-        kept.shape
-    )
-    fair = (linked == 0) & (kept != other)
+    linked = _are_linked(network.indptr, network.indices, kept.ravel(), other.ravel()).reshape(kept.shape)
+    fair = ~linked & (kept != other)
     rivals = fair.sum(axis=0)
     shares = []
     for theta in maps:

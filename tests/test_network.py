@@ -1,3 +1,5 @@
+import weakref
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -103,3 +105,11 @@ def test_a_hierarchy_carries_direction_and_weights_to_its_layers():
     assert list(hierarchy.members(1, 1)) == ["c", "d"]
     with pytest.raises(InputError, match="no layer 2"):
         hierarchy.members(2, 0)
+
+
+def test_a_network_and_its_forms_are_freed_without_a_collection():
+    network = as_network(nx.path_graph(5))
+    assert network.core is network.as_loaded is network
+    alive = weakref.ref(network)
+    del network
+    assert alive() is None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, TypeAlias, Union, cast
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,21 @@ if TYPE_CHECKING:
 NetworkLike: TypeAlias = Union["Network", "nx.Graph", sparse.sparray, sparse.spmatrix, Array]
 
 _SORTING = "Sorting the links"
+
+
+class _form:
+    """A cached property that may be the network itself. If it held itself, it would not be freed at once."""
+
+    def __init__(self, make: Callable[[Network], Network]) -> None:
+        self._make, self._slot, self.__doc__ = make, f"_{make.__name__}", make.__doc__
+
+    def __get__(self, network: Network | None, _: type) -> Network:
+        if network is None:
+            return cast("Network", self)
+        if self._slot not in vars(network):
+            made = self._make(network)
+            vars(network).setdefault(self._slot, None if made is network else made)
+        return vars(network)[self._slot] or network
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -192,18 +207,18 @@ class Network:
             progress=progress,
         )
 
-    @cached_property
+    @_form
     def as_loaded(self) -> Network:
         """As a starting point of its own, even if it is a form of another: `origin` counts from 0."""
         positions = np.arange(self.node_count, dtype=np.int32)
         return self if np.array_equal(self.origin, positions) else replace(self, origin=positions)
 
-    @cached_property
+    @_form
     def bare(self) -> Network:
         """Without attributes. Results hold this form, so that they can be shared and cached."""
         return replace(self, attributes={}) if self.attributes else self
 
-    @cached_property
+    @_form
     def undirected(self) -> Network:
         """Linked if either direction is. The two directions' weights add."""
         if not self.directed:
@@ -213,7 +228,7 @@ class Network:
             matrix + matrix.T, directed=False, weighted=self.weighted, note="Direction is ignored."
         )
 
-    @cached_property
+    @_form
     def unweighted(self) -> Network:
         if not self.weighted:
             return self.bare
@@ -224,7 +239,7 @@ class Network:
         """Undirected and unweighted."""
         return self.undirected.unweighted
 
-    @cached_property
+    @_form
     def largest_component(self) -> Network:
         inside = np.flatnonzero(self.components == np.bincount(self.components).argmax())
         outside = self.node_count - len(inside)

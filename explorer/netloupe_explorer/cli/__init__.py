@@ -16,11 +16,13 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    arguments = sys.argv[1:] or ["serve"]
     # A fifth of a short command would go on searching the libraries' objects for garbage, and again at exit.
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    if arguments[0] != "serve":
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)
     try:
-        app(sys.argv[1:] or ["serve"], prog_name="netloupe")
+        app(arguments, prog_name="netloupe")
     except NetloupeError as error:
         fail(str(error))
     except OSError as error:

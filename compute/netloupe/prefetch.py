@@ -39,9 +39,9 @@ def build_prefetch(builder: Any, address: Any) -> None:
     builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), flag(0), flag(3), flag(1)])
 
 
-def aligned_empty(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+def aligned_zeros(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
     """An array that starts on a line of the cache, so that a row of 64 bytes is one fetch and not two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.empty(size + LINE_BYTES, np.uint8)
+    memory = np.zeros(size + LINE_BYTES, np.uint8)
     first = -memory.ctypes.data % LINE_BYTES
     return memory[first : first + size].view(dtype).reshape(shape)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from netloupe.arrays import Array, Floats, Indices, frozen
 from netloupe.kernels import intrinsic, kernel
-from netloupe.prefetch import LINE_BYTES, aligned_empty, build_prefetch
+from netloupe.prefetch import LINE_BYTES, aligned_zeros, build_prefetch
 from netloupe.ranges import repeated
 from netloupe.threads import map_threads, thread_count
 
@@ -19,9 +19,7 @@ LINKS_AHEAD = 16
 
 def zero_block(size: int, width: int, dtype: type[np.floating] = np.float64) -> Array:
     """`width` vectors as columns, placed so that a row spans as few lines of the cache as it can."""
-    block = aligned_empty((size, width), dtype)
-    block[:] = 0
-    return block
+    return aligned_zeros((size, width), dtype)
 
 
 def rescaled(matrix: sparse.csr_array, rows: Floats, columns: Floats | None = None) -> sparse.csr_array:

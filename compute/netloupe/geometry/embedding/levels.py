@@ -8,7 +8,7 @@ import numpy as np
 from netloupe.arrays import Array, Floats, Indices
 from netloupe.geometry.embedding.pieces import Tick, in_pieces
 from netloupe.kernels import kernel
-from netloupe.prefetch import aligned_empty, prefetch
+from netloupe.prefetch import aligned_zeros, prefetch
 from netloupe.ranges import repeated
 
 _AXES = 16
@@ -91,7 +91,7 @@ def _diffused(level: Level, strength: Array, random: np.random.Generator, tick: 
     This is the algebraic distance of Ron, Safro and Brandt, Multiscale Model. Simul. 9, 407 (2011).
     """
     # Rows are read at random, so each is made to fill exactly one 64-byte line of the cache.
-    place, smoother = aligned_empty((2, level.size, _AXES), np.float32)
+    place, smoother = aligned_zeros((2, level.size, _AXES), np.float32)
     random.random(dtype=np.float32, out=place)
     place -= 0.5
     for _ in range(min(_SMOOTHINGS, level.size // 4)):

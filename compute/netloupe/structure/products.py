@@ -14,7 +14,8 @@ from netloupe.ranges import repeated
 from netloupe.threads import map_threads, thread_count
 
 THREADED_ENTRIES = 500_000
-LINKS_AHEAD = 16
+# Far enough that a row arrives from memory in time, even when a link takes only two nanoseconds.
+LINKS_AHEAD = 64
 
 
 def zero_block(size: int, width: int, dtype: type[np.floating] = np.float64) -> Array:

@@ -13,9 +13,12 @@ from netloupe.markov import (
     file_sequence,
     meta_network,
     network_distance,
+    node_changes,
     time_windows,
 )
 from netloupe.network import Network
+from netloupe.runtime.cache import Cache
+from netloupe.runtime.keys import Call
 from netloupe.structure.families import generate_family
 from tests.markov.models import oriented, planted, union
 from tests.strategies import networks
@@ -193,3 +196,9 @@ def test_files_listed_alphabetically_are_ordered_by_number():
     network = steady(0, 1)[0]
     assert file_sequence(dict.fromkeys(["t1", "t10", "t2"], network)).labels == ("t1", "t2", "t10")
     assert file_sequence(dict.fromkeys(["jan", "feb", "mar"], network)).labels == ("jan", "feb", "mar")
+
+
+def test_a_step_in_which_no_node_changed_can_be_cached(tmp_path):
+    pair = change_over_time([nx.path_graph("abcd")] * 2).around()
+    for _ in range(2):
+        assert Cache(tmp_path).run(Call(node_changes, pair)).to_frame().empty

@@ -73,7 +73,7 @@ class Encoder:
         if isinstance(names, pd.RangeIndex):
             return ["range", names.start, names.stop, names.step]
         if isinstance(names.dtype, pd.StringDtype):
-            text = pa.concat_arrays(pa.chunked_array(pa.array(names, pa.large_string())).chunks)
+            text = pa.chunked_array(pa.array(names, pa.large_string())).combine_chunks()
             offsets = np.frombuffer(text.buffers()[1], np.int64, len(text) + 1)
             characters = np.frombuffer(text.buffers()[2], np.uint8, offsets[-1])
             return ["text", self.encode(offsets), self.encode(characters)]

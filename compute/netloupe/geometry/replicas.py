@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
 
 from netloupe.arrays import Floats, Mask
 from netloupe.errors import InputError, Undefined
@@ -168,6 +167,8 @@ def _check_reachable(links: int, nodes: int, mean_degree: float, layer: int) -> 
 
 def _keep_chances(log_odds: Floats, wanted: int, progress: Progress) -> tuple[float, Floats]:
     """The shift s of ln χ^β at which p_new/p = (1 + χ^β)/(1 + e^s χ^β) sums to `wanted`, and those ratios."""
+    from scipy import special
+
     # With e^s = 1 + e^t, a ratio is a logistic function of t, and Newton's method takes a few steps.
     log_unlikely = special.log_expit(log_odds)
     low, high = -log_unlikely.max() - 40, -log_unlikely.min() + 40

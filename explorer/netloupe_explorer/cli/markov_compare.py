@@ -74,9 +74,10 @@ def distance(
     if output:
         refuse_overwriting(output, sources.values())
     networks = _networks(sources, reading, out)
-    spectra = cached_spectra(networks.values(), seed=seed, **spectrum, progress=out.progress)
+    cache = Cache()
+    spectra = cached_spectra(networks.values(), seed=seed, cache=cache, **spectrum, progress=out.progress)
     named = dict(zip(networks, spectra, strict=True))
-    meta = Cache().run(Call(meta_network, named, references=references, seed=seed), out.progress)
+    meta = cache.run(Call(meta_network, named, references=references, seed=seed), out.progress)
     if output:
         io.write(meta.network, output)
     own = meta.to_frame().iloc[: len(named), : len(named)]
@@ -128,10 +129,11 @@ def change(
         raise InputError("--time, --dates and --window are for a single edge list with a time column.")
     else:
         snapshots = markov.file_sequence(_networks(sources, reading, out))
-    spectra = cached_spectra(snapshots.networks, seed=seed, **spectrum, progress=out.progress)
+    cache = Cache()
+    spectra = cached_spectra(snapshots.networks, seed=seed, cache=cache, **spectrum, progress=out.progress)
     found = markov.change_over_time(spectra, times=snapshots.times, labels=snapshots.labels)
     step = found.sharpest if step is None else step
-    nodes = Cache().run(Call(markov.node_changes, found.around(step)), out.progress).to_frame()
+    nodes = cache.run(Call(markov.node_changes, found.around(step)), out.progress).to_frame()
     steps = found.to_frame().rename_axis("step").reset_index()
     unusual = ", ".join(f"{row['from']} → {row['to']}" for _, row in steps[steps["unusual"]].iterrows())
     verdict = (

@@ -33,7 +33,7 @@ def launched(browser, folder):
     with serving(command=command, NETLOUPE_AHEAD="1", WATCH_DIR=str(folder), **environment) as (_, app.url):
         app.page.goto(app.url)
         app.plot(DISC).wait_for()
-        app.card(DISC).get_by_text("nodes merge").wait_for()
+        app.card(DISC).get_by_text("nodes merge, layer by layer").wait_for()
         yield app, time.perf_counter() - began
         app.context.close()
 

@@ -7,6 +7,7 @@ from types import MethodType
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_args, overload
 
 from netloupe.charts.chart import Chart, Table
+from netloupe.core.errors import InputError
 
 Owner = TypeVar("Owner")
 Options = ParamSpec("Options")
@@ -31,6 +32,18 @@ class ChartMethod(Generic[Owner, Options, Drawn]):
 
     def __call__(self, result: Owner, /, *args: Options.args, **kwargs: Options.kwargs) -> Drawn:
         return self.draw(result, *args, **kwargs)
+
+    def at_layer(self, result: Owner, /, layer: int | None = None, **options: Any) -> Chart | Table:
+        """`layer` is an option of a chart that has it. Of a picture of all the layers, it picks one."""
+        draw: Callable[..., Chart | Table] = self.draw
+        if layer is None:
+            return draw(result, **options)
+        if "layer" in self.options:
+            return draw(result, layer=layer, **options)
+        drawn = draw(result, **options)
+        if not isinstance(drawn, Chart) or not drawn.layers:
+            raise InputError(f"The chart {self.name!r} is not drawn layer by layer.")
+        return drawn.at_layer(layer)
 
     @property
     def options(self) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from netloupe.charts.chart import Chart, Table
-from netloupe.charts.method import ChartMethod, charts_of
+from netloupe.charts.method import charts_of
 from netloupe.core.arrays import frozen
 from netloupe.core.errors import InputError, NetloupeError
 
@@ -54,26 +54,20 @@ class Result(ABC):
         >>> curves = nl.Study(nl.io.sample("les-miserables")).curves()
         >>> both = curves.plot("clustering") + curves.plot("degree-distribution")
         """
-        if layer is not None and "layer" in self._chart_method(name).options:
-            return self.named_chart(name, layer=layer, **options).plot(ax=ax)
-        return self.named_chart(name, **options).plot(layer=layer, ax=ax)
+        return self.named_chart(name, layer=layer, **options).plot(ax=ax)
 
     def chart_names(self) -> list[str]:
         """The names that `plot` takes."""
         return list(charts_of(type(self)))
 
     def named_chart(self, name: str | None = None, **options: Any) -> Chart | Table:
-        """The chart as plain data, which `netloupe.save_figure` writes to a file."""
-        drawn: Chart | Table = self._chart_method(name)(self, **options)
-        return drawn
-
-    def _chart_method(self, name: str | None) -> ChartMethod[Any, ..., Any]:
+        """The chart as plain data, which `netloupe.save_figure` writes. The options are as in `plot`."""
         charts = charts_of(type(self))
         if not charts:
             raise InputError(f"{type(self).__name__} has no chart. `to_frame()` gives its numbers.")
         if name is not None and name not in charts:
             raise InputError(f"{type(self).__name__} has no chart {name!r}. It has {', '.join(charts)}.")
-        return charts[name or next(iter(charts))]
+        return charts[name or next(iter(charts))].at_layer(self, **options)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}\n{self.to_frame()}"

@@ -25,7 +25,6 @@ from netloupe.study import Settings, Study
 if TYPE_CHECKING:
     from netloupe.collapse import Collapse
     from netloupe.entropy.link_prediction.ranks import Predictor
-    from netloupe.markov.change.nodes import NodeChanges
 
 MOST_REASONS, MOST_NAMED = 3, 12
 
@@ -244,7 +243,7 @@ class CollectionStudy:
         count: int = 10,
         *,
         progress: Progress | None = None,
-    ) -> NodeChanges:
+    ) -> markov.NodeChanges:
         """The `count` nodes that changed most in one step of the `change`, by default its sharpest."""
         change = self.change() if change is None else change
         return self.cache.run(Call(markov.node_changes, change.around(step), count))

@@ -2,6 +2,7 @@ from .beside_geometry import BesideGeometry as BesideGeometry
 from .coarsening.hierarchy import CONTRACTION_FAMILIES as CONTRACTION_FAMILIES
 from .coarsening.hierarchy import Coarsening as Coarsening
 from .coarsening.hierarchy import coarsen as coarsen
+from .coarsening.picture import CoarsenedNetwork as CoarsenedNetwork
 from .coarsening.quality import CoarseningQuality as CoarseningQuality
 from .coarsening.quality import coarsening_quality as coarsening_quality
 from .comparison.clusters import TrajectoryClusters as TrajectoryClusters

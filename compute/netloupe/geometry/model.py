@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,9 @@ from netloupe.core.errors import InputError
 from netloupe.core.hierarchy import Hierarchy
 from netloupe.core.network import Network, NetworkLike
 from netloupe.core.result import Result
+
+if TYPE_CHECKING:
+    from netloupe.charts.picture.scene import Scene
 
 Effort = Literal["standard", "thorough"]
 
@@ -123,12 +126,22 @@ class Embedding(Pictured, Result):
         colour_by: str | None,
         position: tuple[str, str] | None = None,
     ) -> Chart:
+        chart = self.scene(style, network, colour_by, position).chart()
+        return replace(chart.at_layer(0), title=chart.title, table=self.to_frame)
+
+    def scene(
+        self,
+        style: Style = "disc",
+        network: NetworkLike | None = None,
+        colour_by: str | None = None,
+        position: tuple[str, str] | None = None,
+    ) -> "Scene":
+        """The nodes with their places and colours, for a chart to draw on."""
         from netloupe.charts.picture.scene import Scene
 
         alone = Hierarchy(layers=(self.network,), membership=(np.arange(len(self.theta), dtype=np.int32),))
         own = None if style == "map" else self.layout(style)
-        chart = Scene.of(alone, style, network, colour_by, position, own).chart()
-        return replace(chart.at_layer(0), title=chart.title, table=self.to_frame)
+        return Scene.of(alone, style, network, colour_by, position, own)
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(

@@ -155,6 +155,7 @@ class Study:
     coarsening_quality = steps.entropy.coarsening_quality
     entropy_trajectory = steps.entropy.entropy_trajectory
     entropy_layers = steps.entropy.entropy_layers
+    coarsened_network = steps.entropy.coarsened_network
     geometric_entropy = steps.entropy.geometric_entropy
     entropy_beside_geometry = steps.entropy.entropy_beside_geometry
     family_trajectories = steps.entropy.family_trajectories

@@ -1,21 +1,21 @@
 """Finding a chart by its name, among the results of a study's methods.
 
-There is no list to keep up: a method's return annotation names its result, and a result has its charts.
+There is no list to keep up: a method's return annotation is its result's public name, such as
+`geometry.Shell`, and a result has its charts.
 """
 
 import contextlib
-import importlib
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from operator import attrgetter
 from typing import Any
 
+import netloupe
 from netloupe.charts.chart import Chart, Table
 from netloupe.charts.method import ChartMethod, charts_of, named_options
 from netloupe.core.errors import InputError
-
-_PACKAGES = ("", ".geometry", ".structure", ".entropy", ".markov", ".schemes")
 
 
 @dataclass(frozen=True)
@@ -27,28 +27,18 @@ class Entry:
     method: Callable[..., Any]
     chart: ChartMethod[Any, ..., Any]
 
-    def draw(self, study: object, /, **options: Any) -> Chart | Table:
-        """Each option goes to the chart if that has it, and otherwise to the method."""
+    def draw(self, study: object, /, layer: int | None = None, **options: Any) -> Chart | Table:
+        """Each option goes to the chart if that has it, and otherwise to the method, if that has it."""
         drawing = {name: options.pop(name) for name in self.chart.options if name in options}
+        if layer is not None and "layer" in set(self.options) - set(self.chart.options):
+            options["layer"], layer = layer, None
         try:
             inspect.signature(self.method).bind(study, **options)
         except TypeError:
             unknown = sorted(options.keys() - set(self.options))[0]
             known = f"Its options are {', '.join(self.options)}." if self.options else "It takes none."
             raise InputError(f"The chart {self.name!r} has no option {unknown!r}. {known}") from None
-        drawn: Chart | Table = self.chart(getattr(study, self.method.__name__)(**options), **drawing)
-        return drawn
-
-    def at_layer(self, study: object, layer: int | None, /, **options: Any) -> Chart | Table:
-        """An analysis of one layer is run on `layer`. A picture of all the layers shows just that one."""
-        if layer is None:
-            return self.draw(study, **options)
-        if "layer" in self.options:
-            return self.draw(study, layer=layer, **options)
-        chart = self.draw(study, **options)
-        if not isinstance(chart, Chart) or not chart.layers:
-            raise InputError(f"The chart {self.name!r} is not drawn layer by layer.")
-        return chart.at_layer(layer)
+        return self.chart.at_layer(getattr(study, self.method.__name__)(**options), layer, **drawing)
 
     @property
     def options(self) -> list[str]:
@@ -96,7 +86,9 @@ def _methods(kind: type) -> Iterator[Callable[..., Any]]:
 
 
 def _result_class(method: Callable[..., Any]) -> type:
-    given, _, name = str(method.__annotations__.get("return")).rpartition(".")
-    searched = [f".{given}"] if f".{given}" in _PACKAGES else _PACKAGES
-    packages = (importlib.import_module(f"netloupe{package}") for package in searched)
-    return next((getattr(package, name) for package in packages if name in package.__all__), object)
+    """`object` if the annotation is not a name under `netloupe`, as that of a list or a DataFrame is not."""
+    try:
+        found: type = attrgetter(method.__annotations__["return"])(netloupe)
+    except (KeyError, AttributeError):
+        return object
+    return found

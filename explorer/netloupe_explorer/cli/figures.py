@@ -69,12 +69,12 @@ def plot(
         elif entry.kind is CollectionStudy:
             collection = collection_study(files, opener.reading, opener.settings.get("seed", 0))
             collection.networks(strict=True)
-            figure = entry.at_layer(collection, layer, **options)
+            figure = entry.draw(collection, **{"layer": layer} | options)
         else:
             charts = {}
             for done, (title, study) in enumerate(_studies(files, titles, opener).items()):
                 with part(done, len(files)):
-                    charts[title] = entry.at_layer(study, layer, **options)
+                    charts[title] = entry.draw(study, **{"layer": layer} | options)
             figure = side_by_side(charts, millimetres) if len(files) > 1 else charts[title]
             if titles and isinstance(figure, Chart):
                 figure = figure.titled(title)

@@ -83,7 +83,7 @@ STOPS = (
         "Entropy",
         "Structure lets a network be written down more briefly than a random one. The curve shows how much "
         "of that saving is left as the network is coarsened.",
-        ("entropy", "picture"),
+        ("entropy", "coarsened-network"),
         tab="Entropy",
     ),
     Stop(

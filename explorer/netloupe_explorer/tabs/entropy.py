@@ -12,8 +12,7 @@ from netloupe.charts.chart import Chart
 from netloupe.core.errors import InputError, Undefined
 from netloupe.core.naming import member_positions
 from netloupe.core.progress import report, reporting_to
-from netloupe.entropy import BesideGeometry, CoarseningQuality, FamilyComparison, Trajectory
-from netloupe.entropy.coarsening import picture
+from netloupe.entropy import BesideGeometry, CoarsenedNetwork, CoarseningQuality, FamilyComparison, Trajectory
 from netloupe.entropy.coarsening.hierarchy import MAX_EIGENVECTORS
 from netloupe.entropy.scales import parse_scales, percent
 from netloupe_explorer.shell.card import Headline
@@ -81,9 +80,9 @@ class EntropyView(View, CoarseningOptions):
         to_scale: dict[str, Any] = {"hint": "Click a point to see that scale.", "on_pick": self._show_layer}
         self.answer = self.card(QUESTION, ANSWER_GUIDE, height="auto")
         self.trajectory = self.chart_card(Trajectory.chart, height=_LARGE, **to_scale)
-        self.network = self.card(
-            picture.TITLE,
-            f"{picture.GUIDE} Click or lasso to select members in every tab.",
+        self.network = self.chart_card(
+            CoarsenedNetwork.chart,
+            hint="Click or lasso to select members in every tab.",
             height=_LARGE,
             on_pick=self._select,
         )
@@ -149,9 +148,8 @@ class EntropyView(View, CoarseningOptions):
             return replace(own.chart(layer=layer(), beside=beside), sentence=own.regime.sentence)
 
         def network() -> Chart:
-            layers = study.entropy_layers(**options)
-            scene = study.picture(layers=layers, colour_by=colours.colouring())
-            return picture.network_chart(scene, layers, layer(), selection)
+            coarsened = study.coarsened_network(**options, colour_by=colours.colouring())
+            return coarsened.chart(layer=layer(), selection=selection)
 
         def prediction() -> Chart:
             # Asking for the copies by number has their H* measured too, whatever the network's size.

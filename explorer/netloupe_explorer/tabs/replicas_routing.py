@@ -11,7 +11,6 @@ from netloupe.core.errors import InputError
 from netloupe.core.naming import node_labels
 from netloupe.core.network import Network
 from netloupe.geometry.routing.greedy import Routing
-from netloupe.geometry.routing.picture import ROUTES_GUIDE, ROUTES_TITLE, routes_chart
 from netloupe.geometry.routing.routes import Routes
 from netloupe_explorer.shell.controls import Button, Control
 from netloupe_explorer.shell.finder import find_nodes
@@ -30,9 +29,7 @@ class RoutingView(View):
     target = param.String("", doc="The name of the node at which it ends.")
 
     def layout(self) -> pn.viewable.Viewable:
-        self.routes = self.card(
-            ROUTES_TITLE, f"{ROUTES_GUIDE} {_HINT}", height=608, lazy=True, on_pick=self._picked
-        )
+        self.routes = self.chart_card(Routes.chart, hint=_HINT, height=608, lazy=True, on_pick=self._picked)
         self.success = self.chart_card(Routing.success_chart, height=300, lazy=True)
         self.stretch = self.chart_card(Routing.stretch_chart, height=300, lazy=True)
         # The ends on show, as positions in the loaded network, and the routes once they are drawn.
@@ -55,8 +52,7 @@ class RoutingView(View):
         def work() -> Chart:
             names = (None if end is None else study.network.names[[end]].tolist()[0] for end in ends)
             found.append(study.routes(*names))
-            scene = study.picture(layers=study.geometric_layers())
-            return routes_chart(scene, found[-1], example=ends == (None, None))
+            return found[-1].chart(scene=study.picture(layers=study.geometric_layers()))
 
         def drawn() -> None:
             self._drawn = routes = found[-1]

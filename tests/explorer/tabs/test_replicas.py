@@ -40,9 +40,9 @@ def test_the_routes_export_and_the_script_runs(capsys):
 def test_a_route_that_is_drawn_in_part_says_so(monkeypatch):
     study = nl.Study(nx.cycle_graph(20))
     routes = study.routes(0, 8)
-    assert "drawn" not in replicas_routing.routes_chart(study.picture(), routes).sentence
+    assert "drawn" not in routes.chart().sentence
     monkeypatch.setattr(replicas_routing, "MOST_HOPS_DRAWN", 7)
-    assert "first 7 hops are drawn" in replicas_routing.routes_chart(study.picture(), routes).sentence
+    assert "first 7 hops are drawn" in routes.chart().sentence
 
 
 def test_a_node_outside_the_map_gets_the_reason():

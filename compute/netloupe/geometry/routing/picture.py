@@ -1,6 +1,9 @@
 """One pair's greedy routes on the disc."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,23 +11,20 @@ import pandas as pd
 from netloupe.charts.chart import Chart, Labels, Mark, Points
 from netloupe.charts.palette import BLUE, GREY, INK, ORANGE
 from netloupe.charts.picture.marks import link_line
-from netloupe.charts.picture.scene import Scene
 from netloupe.core.naming import node_labels
-from netloupe.geometry.routing.routes import Routes
 
+if TYPE_CHECKING:
+    from netloupe.charts.picture.scene import Scene
+    from netloupe.geometry.routing.routes import Routes
+
+TITLE = "Two routes"
 MOST_HOPS_DRAWN = 2000
-ROUTES_TITLE = "Two routes"
-ROUTES_GUIDE = (
-    "One message, sent twice. With the original map alone, each node passes it to the neighbour that looks "
-    "closest to the target. With layers, it steers by a coarse map first, as one picks the country before "
-    "the street. A message fails when it comes back to a node."
-)
 
 
-def routes_chart(scene: Scene, routes: Routes, *, example: bool = False) -> Chart:
-    """The route by the original map alone, and the route by all layers, on the geometric layers' `scene`."""
+def routes_chart(scene: Scene, routes: Routes) -> Chart:
+    """The route by the original map alone, and the route by all layers, on layer 0 of `scene`."""
     layout, deepest = scene.layout(), len(routes.paths) - 1
-    labels, x, y = node_labels(scene.layers.loaded)[routes.network.origin], layout.x, layout.y
+    labels, x, y = node_labels(scene.layers.loaded)[scene.layers.hierarchy[0].origin], layout.x, layout.y
     ways = {"Original map": (0, ORANGE, 5.0)} | (
         {f"{deepest} layer{'s' * (deepest > 1)}": (deepest, BLUE, 2.5)} if deepest else {}
     )
@@ -51,9 +51,9 @@ def routes_chart(scene: Scene, routes: Routes, *, example: bool = False) -> Char
         outcomes += f"; with layers it {_outcome(routes, deepest)}"
     if max(len(routes.paths[0]), len(routes.paths[deepest])) > MOST_HOPS_DRAWN + 1:
         outcomes += f". Only a route's first {MOST_HOPS_DRAWN:,} hops are drawn"
-    pair = "An example: " * example + f"{labels[routes.source]} to {labels[routes.target]}"
+    pair = "An example: " * routes.example + f"{labels[routes.source]} to {labels[routes.target]}"
     chart = scene.painted(
-        title=ROUTES_TITLE,
+        title=TITLE,
         sentence=f"{pair}. Fewest hops: {routes.shortest}. {outcomes}.",
         colours=GREY,
     )

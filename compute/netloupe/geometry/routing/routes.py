@@ -1,11 +1,16 @@
 """The greedy routes between one pair of nodes."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from netloupe.charts.chart import Chart
+from netloupe.charts.method import charted
 from netloupe.core.arrays import Indices, frozen
 from netloupe.core.errors import InputError, Undefined
 from netloupe.core.network import Network
@@ -15,6 +20,10 @@ from netloupe.geometry.model import Embedding
 from netloupe.geometry.routing.forwarding import as_layers, forward, pair_paths, random_pairs, shortest_hops
 from netloupe.geometry.routing.kernels import FAILED
 from netloupe.geometry.routing.layers import RoutingLayers
+from netloupe.geometry.routing.picture import TITLE, routes_chart
+
+if TYPE_CHECKING:
+    from netloupe.charts.picture.scene import Scene
 
 EXAMPLE_TRIES = 64
 
@@ -23,14 +32,19 @@ EXAMPLE_TRIES = 64
 class Routes(Result):
     """One pair's routes. `paths[l]` uses l layers above 0, and lists positions in `network`.
 
-    A route that fails ends on the node that it reached twice.
+    A route that fails ends on the node that it reached twice. `example` says that neither end was given.
     """
 
-    network: Network
+    embedding: Embedding
     source: int
     target: int
     paths: tuple[Indices, ...]
     shortest: int
+    example: bool
+
+    @property
+    def network(self) -> Network:
+        return self.embedding.network
 
     def delivered(self, layers: int) -> bool:
         return bool(self.paths[layers][-1] == self.target)
@@ -50,6 +64,17 @@ class Routes(Result):
             }
             for layers, path in enumerate(self.paths)
         )
+
+    @charted(
+        "routes",
+        TITLE,
+        guide="One message, sent twice. With the original map alone, each node passes it to the neighbour "
+        "that looks closest to the target. With layers, it steers by a coarse map first, as one picks the "
+        "country before the street. A message fails when it comes back to a node.",
+    )
+    def chart(self, *, scene: Scene | None = None) -> Chart:
+        """A `scene` of the geometric layers, from `Study.picture`, gives the nodes their labels."""
+        return routes_chart(scene or self.embedding.scene(), self)
 
 
 @reporting
@@ -91,7 +116,7 @@ def greedy_routes(
     0
     """
     stack = as_layers(layers)
-    network = stack[0]
+    network, example = stack[0], source is None and target is None
     start, end = (None if name is None else network.position(name) for name in (source, target))
     if start is None or end is None:
         start, end = _example_pair(stack, start, end, seed)
@@ -102,11 +127,12 @@ def greedy_routes(
         raise Undefined(f"No path joins {source!r} and {target!r}.")
     ends = frozen([start], np.int32), frozen([end], np.int32)
     return Routes(
-        network=network,
+        embedding=stack.embeddings[0],
         source=start,
         target=end,
         paths=pair_paths(stack, *ends),
         shortest=int(shortest_hops(stack.table, *ends)[0]),
+        example=example,
     )
 
 

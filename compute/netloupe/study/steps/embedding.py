@@ -13,9 +13,6 @@ from netloupe.core.progress import Progress, reporting, stage
 from netloupe.structure.thinning import disparity_filter, either_direction, mutual_links, weighted_core
 
 if TYPE_CHECKING:
-    from netloupe.geometry.fit.evidence import FitEvidence
-    from netloupe.geometry.fit.trust import Trust
-    from netloupe.geometry.fit.uncertainty import MapUncertainty
     from netloupe.geometry.model import Embedding
     from netloupe.study import Study
 
@@ -84,7 +81,7 @@ def embedding(study: Study, *, progress: Progress | None = None) -> Embedding:
 
 
 @reporting
-def fit_evidence(study: Study, *, progress: Progress | None = None) -> FitEvidence:
+def fit_evidence(study: Study, *, progress: Progress | None = None) -> geometry.FitEvidence:
     """How well the model, at the embedding's coordinates, gives the network back."""
     with stage(0, 0.6):
         embedding = study.embedding()
@@ -93,7 +90,7 @@ def fit_evidence(study: Study, *, progress: Progress | None = None) -> FitEviden
 
 
 @reporting
-def map_trust(study: Study, *, progress: Progress | None = None) -> Trust:
+def map_trust(study: Study, *, progress: Progress | None = None) -> geometry.Trust:
     """How far the embedding can be trusted, by a second fit with some links hidden."""
     with stage(0, 0.5):
         embedding = study.embedding()
@@ -102,7 +99,9 @@ def map_trust(study: Study, *, progress: Progress | None = None) -> Trust:
 
 
 @reporting
-def map_uncertainty(study: Study, *, maps: int = 8, progress: Progress | None = None) -> MapUncertainty:
+def map_uncertainty(
+    study: Study, *, maps: int = 8, progress: Progress | None = None
+) -> geometry.MapUncertainty:
     """Each node's spread over other seeds' maps, each supernode's stability, and a range for β."""
     r, rule = study.settings.r, study.settings.angle_rule
     with stage(0, 0.1):

@@ -15,6 +15,7 @@ from netloupe.core.hierarchy import Hierarchy
 from netloupe.core.progress import Progress, part, reporting, stage
 
 if TYPE_CHECKING:
+    from netloupe.charts.colouring import Colouring
     from netloupe.entropy.coarsening.hierarchy import Family
     from netloupe.entropy.link_prediction.ranks import Predictor
     from netloupe.entropy.measures import Order
@@ -101,6 +102,23 @@ def entropy_layers(
             f"Scales, family and eigenvectors are for spectral coarsening, not the scheme {scheme!r}."
         )
     return study.coarsening(scales, family=family, eigenvectors=eigenvectors)
+
+
+@reporting
+def coarsened_network(
+    study: Study,
+    scales: Iterable[float] | None = None,
+    *,
+    family: Family = "neighbourhoods",
+    eigenvectors: int = 10,
+    colour_by: str | Colouring | None = None,
+    progress: Progress | None = None,
+) -> entropy.CoarsenedNetwork:
+    """The `entropy_layers` on the disc, coloured as in `picture`."""
+    with stage(0, 0.5):
+        layers = study.entropy_layers(scales, family=family, eigenvectors=eigenvectors)
+    with stage(0.5, 1):
+        return entropy.CoarsenedNetwork(scene=study.picture(layers=layers, colour_by=colour_by))
 
 
 @reporting

@@ -34,8 +34,7 @@ def plot(
     **options: Any,
 ) -> Any:
     """The `chart` as a HoloViews object, or drawn into the matplotlib axes `ax`; see `Result.plot`."""
-    entry = entry_named(name, type(study))
-    return entry.at_layer(study, layer, **options).plot(ax=ax)
+    return study.chart(name, layer=layer, **options).plot(ax=ax)
 
 
 @reporting

@@ -8,17 +8,11 @@ from netloupe import geometry, structure
 from netloupe.core.progress import Progress, part, reporting, stage
 
 if TYPE_CHECKING:
-    from netloupe.geometry.flow.integrated_links import LinkLengths
-    from netloupe.geometry.flow.partition import PartitionFunction
-    from netloupe.geometry.flow.phase_maps import PhaseMaps
-    from netloupe.geometry.flow.phases import DegreeFlow
-    from netloupe.structure.communities.flow import CommunityFlow
-    from netloupe.structure.spectra import LayerSpectra
     from netloupe.study import Study
 
 
 @reporting
-def degree_flow(study: Study, *, progress: Progress | None = None) -> DegreeFlow:
+def degree_flow(study: Study, *, progress: Progress | None = None) -> geometry.DegreeFlow:
     """⟨k⟩ and clustering by layer, ν measured and predicted, γ and the phase."""
     from netloupe.geometry.flow.phases import degree_flow_from
 
@@ -34,7 +28,7 @@ def degree_flow(study: Study, *, progress: Progress | None = None) -> DegreeFlow
 
 
 @reporting
-def community_flow(study: Study, *, progress: Progress | None = None) -> CommunityFlow:
+def community_flow(study: Study, *, progress: Progress | None = None) -> structure.CommunityFlow:
     """Modularity by layer, and how well each layer's communities describe the original."""
     from netloupe.structure.communities.flow import community_flow_from
 
@@ -49,7 +43,7 @@ def community_flow(study: Study, *, progress: Progress | None = None) -> Communi
 
 
 @reporting
-def link_lengths(study: Study, *, progress: Progress | None = None) -> LinkLengths:
+def link_lengths(study: Study, *, progress: Progress | None = None) -> geometry.LinkLengths:
     """The angular length of the links that survive to each layer."""
     with stage(0, 0.9):
         layers = study.geometric_layers()
@@ -58,7 +52,7 @@ def link_lengths(study: Study, *, progress: Progress | None = None) -> LinkLengt
 
 
 @reporting
-def partition_function(study: Study, *, progress: Progress | None = None) -> PartitionFunction:
+def partition_function(study: Study, *, progress: Progress | None = None) -> geometry.PartitionFunction:
     """ln Z by layer, and the part that each step integrates out."""
     with stage(0, 0.9):
         laws = study.congruency()
@@ -67,7 +61,7 @@ def partition_function(study: Study, *, progress: Progress | None = None) -> Par
 
 
 @reporting
-def spectra(study: Study, *, progress: Progress | None = None) -> LayerSpectra:
+def spectra(study: Study, *, progress: Progress | None = None) -> structure.LayerSpectra:
     """Adjacency and Laplacian spectra, diffusion time and synchronizability of every layer."""
     with stage(0, 0.3):
         layers = study.geometric_layers()
@@ -79,6 +73,6 @@ def spectra(study: Study, *, progress: Progress | None = None) -> LayerSpectra:
 
 
 @reporting
-def phase_maps(study: Study, *, progress: Progress | None = None) -> PhaseMaps:
+def phase_maps(study: Study, *, progress: Progress | None = None) -> geometry.PhaseMaps:
     """The flow of generated networks over (γ, β). It depends on the seed alone, not on this network."""
     return study.step(geometry.phase_maps, seed=study.settings.seed)

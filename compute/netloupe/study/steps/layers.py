@@ -12,12 +12,8 @@ from netloupe.core.progress import Progress, report, reporting, reporting_to, st
 if TYPE_CHECKING:
     from netloupe.collapse import Collapse
     from netloupe.core.hierarchy import Hierarchy
-    from netloupe.geometry.link_laws import Congruency
     from netloupe.geometry.nulls import NullKind
-    from netloupe.geometry.renormalization import Shell
     from netloupe.schemes.scheme import Options
-    from netloupe.structure.communities.partitions import Communities
-    from netloupe.structure.curves.degree_curves import LayerCurves
     from netloupe.study import Study
 
 
@@ -32,7 +28,7 @@ def layers(study: Study, *, progress: Progress | None = None) -> Hierarchy:
 
 
 @reporting
-def geometric_layers(study: Study, *, progress: Progress | None = None) -> Shell:
+def geometric_layers(study: Study, *, progress: Progress | None = None) -> geometry.Shell:
     """The embedding, renormalized by `r`, whatever the scheme."""
     with stage(0, 0.9):
         embedding = study.embedding()
@@ -78,7 +74,9 @@ def null_layers(study: Study, kind: NullKind | None = None, *, progress: Progres
 
 
 @reporting
-def geometric_null_layers(study: Study, kind: NullKind, *, progress: Progress | None = None) -> Shell:
+def geometric_null_layers(
+    study: Study, kind: NullKind, *, progress: Progress | None = None
+) -> geometry.Shell:
     """The geometric layers of a null's first draw: "shuffled", "rewired" or "degree"."""
     from netloupe.geometry.nulls import null_shell
 
@@ -91,7 +89,9 @@ def geometric_null_layers(study: Study, kind: NullKind, *, progress: Progress | 
 
 
 @reporting
-def curves(study: Study, *, null: NullKind | None = None, progress: Progress | None = None) -> LayerCurves:
+def curves(
+    study: Study, *, null: NullKind | None = None, progress: Progress | None = None
+) -> structure.LayerCurves:
     """The three curves of every layer, or of a null's layers."""
     layers = _layers_first(study, null)
     with stage(0.8, 1):
@@ -99,7 +99,9 @@ def curves(study: Study, *, null: NullKind | None = None, progress: Progress | N
 
 
 @reporting
-def congruency(study: Study, *, null: NullKind | None = None, progress: Progress | None = None) -> Congruency:
+def congruency(
+    study: Study, *, null: NullKind | None = None, progress: Progress | None = None
+) -> geometry.Congruency:
     """The share of linked pairs against χ in every geometric layer, or in a null's."""
     with stage(0, 0.8):
         layers = study.geometric_null_layers(null) if null else study.geometric_layers()
@@ -108,7 +110,7 @@ def congruency(study: Study, *, null: NullKind | None = None, progress: Progress
 
 
 @reporting
-def communities(study: Study, layer: int = 0, *, progress: Progress | None = None) -> Communities:
+def communities(study: Study, layer: int = 0, *, progress: Progress | None = None) -> structure.Communities:
     """The Louvain partition of a layer, with every link counted as 1."""
     layers = _layers_first(study, None)
     layers.check_layer(layer)

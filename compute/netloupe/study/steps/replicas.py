@@ -12,20 +12,14 @@ from netloupe.study.steps.export import layer_attributes
 
 if TYPE_CHECKING:
     from netloupe.core.network import Network
-    from netloupe.geometry.replica_comparison import ReplicaComparison
-    from netloupe.geometry.replicas import Replica
-    from netloupe.geometry.routing.greedy import Routing
-    from netloupe.geometry.routing.layers import RoutingLayers
-    from netloupe.geometry.routing.routes import Routes
-    from netloupe.structure.curves.degree_curves import Curves
-    from netloupe.structure.dynamics.order import OrderCurves, ProcessName
+    from netloupe.structure.dynamics.order import ProcessName
     from netloupe.study import Study
 
 FEWEST_COMPARED_NODES = 50
 
 
 @reporting
-def replica(study: Study, layer: int = 1, *, progress: Progress | None = None) -> Replica:
+def replica(study: Study, layer: int = 1, *, progress: Progress | None = None) -> geometry.Replica:
     """A layer, pruned to the original's mean degree."""
     with stage(0, 0.9):
         layers = study.geometric_layers()
@@ -34,7 +28,7 @@ def replica(study: Study, layer: int = 1, *, progress: Progress | None = None) -
 
 
 @reporting
-def replica_curves(study: Study, layer: int = 1, *, progress: Progress | None = None) -> Curves:
+def replica_curves(study: Study, layer: int = 1, *, progress: Progress | None = None) -> structure.Curves:
     """The degree, neighbour-degree and clustering curves of a replica."""
     with stage(0, 0.9):
         network = study.replica(layer).network
@@ -45,7 +39,7 @@ def replica_curves(study: Study, layer: int = 1, *, progress: Progress | None = 
 @reporting
 def replica_comparison(
     study: Study, layer: int = 1, *, progress: Progress | None = None
-) -> ReplicaComparison:
+) -> geometry.ReplicaComparison:
     """A replica's curves beside the original's."""
     with stage(0, 0.8):
         layers = study.replace(scheme="geometry").curves()
@@ -57,7 +51,7 @@ def replica_comparison(
 @reporting
 def replicas(
     study: Study, layers: Sequence[int] | None = None, *, progress: Progress | None = None
-) -> list[Replica]:
+) -> list[geometry.Replica]:
     """The replicas of these layers; by default, of layer 1 and all later ones with 50 nodes or more."""
     if layers is None:
         sizes = [network.node_count for network in study.geometric_layers().layers]
@@ -84,7 +78,7 @@ def dynamics(
     runs: int | None = None,
     steps: int | None = None,
     progress: Progress | None = None,
-) -> OrderCurves:
+) -> structure.OrderCurves:
     """A process ("ising", "sis" or "kuramoto") on the original and on `replicas(layers)`.
 
     `larger` adds the replicas of twice and four times the size.
@@ -117,7 +111,9 @@ def sharpening(
 
 
 @reporting
-def routing_layers(study: Study, depth: int = 8, *, progress: Progress | None = None) -> RoutingLayers:
+def routing_layers(
+    study: Study, depth: int = 8, *, progress: Progress | None = None
+) -> geometry.RoutingLayers:
     """The layers of linked pairs that routing steers by. They don't depend on `r`."""
     with stage(0, 0.9):
         embedding = study.embedding()
@@ -128,7 +124,7 @@ def routing_layers(study: Study, depth: int = 8, *, progress: Progress | None = 
 @reporting
 def routing(
     study: Study, *, pairs: int = 100_000, depth: int = 8, progress: Progress | None = None
-) -> Routing:
+) -> geometry.Routing:
     """Success and stretch of greedy routing with 0 to `depth` layers."""
     with stage(0, 0.2):
         layers = study.routing_layers(depth)
@@ -144,7 +140,7 @@ def routes(
     *,
     depth: int = 8,
     progress: Progress | None = None,
-) -> Routes:
+) -> geometry.Routes:
     """The greedy routes between two named nodes, with 0 to `depth` layers; by default, of an example."""
     layers = study.routing_layers(depth)
     for name in (source, target):

@@ -5,6 +5,7 @@ that it was written from, or a question with an answer that does.
 """
 
 import random
+from io import StringIO
 from itertools import product
 
 import networkx as nx
@@ -96,10 +97,26 @@ def layered(net, separator, header=None, extended=False):
 
 def contacts(net, separator, order=None, time_first=False):
     rows = [
-        (a, b, step // 2)
+        (step // 4, a, b) if time_first else (a, b, step // 2)
         for step, (a, b, _) in enumerate(net.ids + net.draw.choices(net.ids, k=2 * len(net.ids)))
     ]
     return text(sorted(rows, key=order) if order else rows, separator), pairs(net.ids)
+
+
+def saved_twice(frame, separator, **options):
+    return pd.read_csv(StringIO(frame.to_csv())).to_csv(sep=separator, **options)
+
+
+def filtered_by_r(net, separator, links, header):
+    """write.table keeps the numbers of the rows that are left, and puts no name above them."""
+    numbers = net.draw.sample(range(1, 3 * len(links)), len(links))
+    return text(
+        [(f'"{at}"', *link) for at, link in zip(numbers, links, strict=True)], separator, header
+    ), links
+
+
+def upper_triangle(net, blank=np.nan):
+    return net.matrix().where(np.triu(np.ones((net.size, net.size), bool), 1), blank)
 
 
 def with_margins(net, separator, label):
@@ -235,6 +252,49 @@ KINDS = {
     ),
     "small times": contacts,
     "small times, by link": lambda net, mark: contacts(net, mark, order=tuple),
+    "small times, in no order": lambda net, mark: contacts(net, mark, order=lambda _: net.draw.random()),
+    "small times first": lambda net, mark: contacts(net, mark, time_first=True),
+    "times that count the links": lambda net, mark: (
+        text(sorted((*link, at) for at, link in enumerate(pairs(net.links))), mark),
+        pairs(net.links),
+    ),
+    "pandas' index, saved twice": lambda net, mark: (saved_twice(pd.DataFrame(net.ids), mark), net.ids),
+    "pandas' index as a column": lambda net, mark: (
+        saved_twice(pd.DataFrame(net.links), mark, index=False),
+        net.links,
+    ),
+    "a matrix of ids, saved twice": lambda net, mark: (
+        saved_twice(pd.DataFrame(net.matrix().to_numpy(), *[range(1, net.size + 1)] * 2), mark),
+        net.from_one,
+    ),
+    "a sorted index without a header": lambda net, mark: (
+        pd.DataFrame(pairs(net.ids)).sort_values(1, ascending=False).to_csv(sep=mark, header=False),
+        pairs(net.ids),
+    ),
+    "a matrix in long form with its index": lambda net, mark: (
+        pd.DataFrame(net.matrix().to_numpy()).stack().reset_index().to_csv(sep=mark),
+        net.ids,
+    ),
+    "a triangle under its names": lambda net, mark: (
+        upper_triangle(net).to_csv(sep=mark, index=False),
+        net.links,
+    ),
+    "a triangle alone": lambda net, mark: (
+        upper_triangle(net).to_csv(sep=mark, index=False, header=False),
+        net.from_one,
+    ),
+    "R's triangle": lambda net, mark: (
+        text(
+            upper_triangle(net).astype(object).fillna("NA").values,
+            mark,
+            [f"V{at + 1}" for at in range(net.size)],
+        ),
+        [(f"V{a}", f"V{b}", weight) for a, b, weight in net.from_one],
+    ),
+    "R's row names before names": lambda net, mark: filtered_by_r(
+        net, mark, net.links, ["from", "to", "weight"]
+    ),
+    "R's row names before ids": lambda net, mark: filtered_by_r(net, mark, pairs(net.from_one), ["V1", "V2"]),
     "two rows": lambda net, mark: (text(np.transpose(pairs(net.ids)), mark), pairs(net.ids)),
     "three labelled rows": lambda net, mark: (
         text(zip(("from", "to", "weight"), *net.links, strict=True), mark),
@@ -300,6 +360,18 @@ ORDINARY = {
     "Unix times": lambda net, mark: (
         text([(*link, 1_600_000_000 + at) for at, link in enumerate(net.ids)], mark),
         net.ids,
+    ),
+    "R's columns": lambda net, mark: (
+        text([(at, *link) for at, link in enumerate(net.links, 1)], mark, ['""', "V1", "V2", "V3"]),
+        net.links,
+    ),
+    "both ways, with loops": lambda net, mark: (
+        text(sorted([*pairs(net.from_one), *((b, a) for a, b, _ in net.from_one), (2, 2), (3, 3)]), mark),
+        pairs(net.from_one),
+    ),
+    "a tree under a short header": lambda net, mark: (
+        text([(node, node // 2, node % 4 + 1) for node in range(2, net.size + 1)], mark, ["from", "to"]),
+        [(node, node // 2, node % 4 + 1) for node in range(2, net.size + 1)],
     ),
     "roles": lambda net, mark: (text(pairs(net.from_one), mark, ["winner", "loser"]), pairs(net.from_one)),
     "a winner": lambda net, mark: (
@@ -390,6 +462,50 @@ LARGE = {
 @pytest.mark.parametrize("kind", LARGE)
 def test_a_large_sparse_table_is_judged_as_a_small_one_is(kind):
     assert (10_000, len(SPARSE)) in [(each.node_count, each.link_count) for each in answers(LARGE[kind]())]
+
+
+def test_pandas_header_above_sorted_ids_is_a_question_if_nodes_0_and_1_are_far_apart():
+    links = sorted(map(sorted, nx.gnm_random_graph(300, 900, seed=0).edges))
+    assert [network.link_count for network in answers(text(links, ",", [0, 1]))] == [900, 901]
+    random.Random(0).shuffle(links)
+    assert read(text(links, ",", [0, 1])).link_count == 900
+
+
+def test_pandas_header_does_not_make_a_network_directed():
+    network = read(text(sorted((b, a) for a, b in nx.karate_club_graph().edges), ",", [0, 1]))
+    assert (network.link_count, network.directed) == (78, False)
+
+
+def test_a_first_link_from_0_to_1_that_fits_is_kept_with_a_note():
+    found = receipt(text(nx.karate_club_graph().edges, ","))
+    assert found.network.link_count == 78 and "may be pandas' header" in found.account.notes[0]
+
+
+def test_ratings_of_links_that_recur_are_added_with_a_note():
+    net = Planted(30, 0)
+    found = receipt(text([(*link, net.draw.randint(1, 5)) for link in pairs(net.links) * 2], ","))
+    assert found.network.weighted and "if they are times" in found.account.notes[0]
+
+
+def test_times_show_when_links_recur_far_apart():
+    draw = np.random.default_rng(0)
+    ends = draw.integers(1, 5000, (60_000, 2))
+    rows = pd.DataFrame(np.column_stack([np.vstack([ends, ends]), draw.integers(1, 365, 120_000)]))
+    with pytest.raises(Ambiguous, match="spread evenly"):
+        read(rows.to_csv(index=False, header=False))
+
+
+def test_two_kinds_of_equal_size_are_a_question_unless_they_look_like_random_pairs():
+    rows = np.argwhere(np.random.default_rng(0).random((40, 40)) < 0.2).tolist()
+    assert [network.node_count for network in answers(text(rows, ","))] == [80, 40]
+    drawn = receipt(text(rows + rows[5:9], ","))
+    assert drawn.network.node_count == 40 and "set modes to two" in drawn.account.notes[0]
+
+
+def test_a_directed_network_with_loops_is_of_one_kind_if_its_links_close_triangles():
+    rows = [(node, (node + step) % 40) for node in range(40) for step in (1, 2, 3, 4)]
+    found = receipt(text([(7, 7), *rows, (9, 9)], ","))
+    assert (found.network.node_count, found.account.notes) == (40, [])
 
 
 VISITS = [(1, 1), (1, 2), (2, 1), (2, 3), (3, 3), (3, 2), (4, 1), (5, 2), (6, 3)]

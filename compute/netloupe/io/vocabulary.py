@@ -9,6 +9,8 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
+# What pandas and R's readr call an index that was saved without a name and read again.
+SAVED_INDEX = r"Unnamed: 0(\.\d+)?|\.\.\.1"
 # These pairs mark a header wherever they stand, and are listed by preference.
 _END_PAIRS = [
     pair.split(":")
@@ -58,7 +60,7 @@ _WEIGHT_WORDS = _words(
 _MEASUREMENTS = _words("age price mass height length size total quantity temperature population salary")
 _TIME_WORDS = _words(
     "time timestamp datetime date t ts unixtime year month week day period datum start "
-    "step timestep frame tick hour minute onset"
+    "step timestep frame tick hour minute onset when"
 )
 _NOT_WEIGHTS = re.compile(
     r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
@@ -116,9 +118,12 @@ def paired_ends(header: Sequence[str]) -> tuple[int, int] | None:
 
 def numbered_series(header: Sequence[str]) -> list[int]:
     """The longest run of columns named alike but for a number, such as friend1, friend2 and friend3."""
+    # R and spreadsheets number the columns that have no names.
+    unnamed = "", "v", "x", "column", "unnamed"
     series: dict[str, list[int]] = {}
     for column, name in enumerate(map(plain, header[:200])):
-        if (stem := re.sub(r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth", "", name)) not in ("", name):
+        stem = re.sub(r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth", "", name)
+        if stem not in (name, *unnamed):
             series.setdefault(stem, []).append(column)
     return max(series.values(), key=len, default=[])
 

@@ -7,13 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netloupe.core.arrays import Indices
-from netloupe.io import vocabulary
 from netloupe.io.cells import matches
 from netloupe.io.links import Links
 from netloupe.io.messages import Ambiguous, shown
-from netloupe.io.names import number_ends, renumbered, used_numbers
-from netloupe.io.options import ReadOptions
-from netloupe.io.tables.ends import named_pair
+from netloupe.io.names import number_ends, renumbered
 from netloupe.io.tables.table import Table
 from netloupe.io.values import is_number
 
@@ -75,40 +72,6 @@ def check_first_link(table: Table, links: Links) -> None:
 def _pattern(name: str) -> str:
     """Equal for n1 and n27, and for any two single letters."""
     return re.sub(r"\d+", "0", name) if len(name) > 1 or name.isdigit() else "letter"
-
-
-def has_two_modes(table: Table, links: Links, ends: tuple[int, int], options: ReadOptions) -> bool:
-    """Whether the two ends share numbers but not a meaning, as plant 1 and pollinator 1 do."""
-    if options.modes is not None:
-        return options.modes == "two"
-    if not all(map(table.holds_numbers, ends)) or not len(links.sources):
-        return False
-    kinds = [table.names[end] for end in ends]
-    is_movielens = table.sheet.separator == "::" and table.width == 4
-    if is_movielens or vocabulary.names_two_modes(*kinds):
-        return True
-    anonymous = not table.header or named_pair(table) or min(map(len, kinds)) == 1
-    anonymous = anonymous or any(map(vocabulary.names_nominee, kinds))
-    loops = np.count_nonzero(links.sources == links.targets)
-    # A square matrix in long form has a loop at every node.
-    has_loops = 0 < loops != len(links.names)
-    if links.directed is not None or (anonymous and not has_loops):
-        return False
-    # The nodes are in numeric order, so an end that is numbered on its own fills the first positions.
-    used = [used_numbers(end)[0] for end in (links.sources, links.targets)]
-    fewer, more = sorted(map(len, used))
-    coverage = 0.95 if anonymous else 0.7
-    if fewer < 2 or not all(nodes[0] == 0 and len(nodes) >= coverage * (nodes[-1] + 1) for nodes in used):
-        return False
-    ordered = (links.sources <= links.targets).all() or (links.sources >= links.targets).all()
-    if (more >= 1.3 * fewer and not ordered) or (has_loops and not anonymous):
-        raise Ambiguous(
-            f"{shown(kinds[0])} has {len(used[0]):,} numbers and {shown(kinds[1])} has {len(used[1]):,}, "
-            "each counted from the start, as if they were two kinds of node.",
-            "modes",
-            {"two": "two kinds of node, numbered separately", "one": "the same number is the same node"},
-        )
-    return False
 
 
 def with_names_restored(

@@ -21,6 +21,7 @@ from netloupe.io.tables import doubts
 from netloupe.io.tables.roles import Roles, find_roles
 from netloupe.io.tables.rows import HEAD_ROWS
 from netloupe.io.tables.table import Table
+from netloupe.io.tables.two_modes import has_two_modes
 from netloupe.io.times import parse_times
 from netloupe.io.values import is_number, parse_numbers, unescaped
 
@@ -76,7 +77,7 @@ def read_edge_list(table: Table, options: ReadOptions, account: Account, *, time
         doubts.check_first_link(table, links)
     if declared.two_mode and options.modes != "one":
         separate_modes(links, ROWS_AND_COLUMNS)
-    elif doubts.has_two_modes(table, links, (roles.source, roles.target), options):
+    elif has_two_modes(table, links, (roles.source, roles.target), options):
         separate_modes(links, end_names(account))
     if timed:
         links.times = _times(table, roles, options)

@@ -111,19 +111,37 @@ def _is_numeric_rival(table: Table, default: Pair, pair: Pair) -> bool:
         return False
     if evidence.in_words(default[0]) and evidence.containment(*default) > 0.3:
         return False
-    if counts_up(table.sample(0)) and (0 in pair or 0 in default):
-        # A path's or a tree's links may be listed by one end, which then counts the rows too.
-        simple = evidence.containment(*pair) > 0.3 and not evidence.repeats(*pair)
-        # A matrix in long form has its loops too.
-        simple = simple and (overlap == 1 or evidence.loops(*pair) <= 0.005)
-        return 0 not in pair and own < 0.7 and simple and evidence.count > evidence.nodes(*pair)
-    untidy = evidence.loops(*default) + evidence.repeats(*default)
+    loops, repeats = evidence.loops(*default), evidence.repeats(*default)
+    untidy = loops + repeats
     is_tree = not untidy and evidence.nodes(*default) == evidence.count + 1
+    counts_rows = counts_up(table.sample(0))
+    is_index = 0 in default and (counts_rows or (table.could_number_rows(0) and not is_tree))
+    # A path's or a tree's links may be listed by one end, which then counts the rows too.
+    if is_index and 0 not in pair and (own < 0.7 or loops > 0) and _is_tidy(table, pair):
+        return True
+    if counts_rows and (0 in pair or 0 in default):
+        return False
     if is_tree or evidence.loops(*pair) > 0.005:
         return False
+    # Times before the ends meet the nodes' numbers by chance, while the links recur.
+    recurring = evidence.repeats(*pair) > max(0.4, repeats) and not evidence.loops(*pair)
+    if loops and recurring and overlap > 0.3:
+        return True
     dropped = min(set(default) - set(pair), key=evidence.distinct)
     handful = 2 * evidence.distinct(dropped) <= evidence.nodes(*pair) and (untidy > 0 or table.width > 3)
     return overlap > 0.3 and (handful or overlap > 2 * own or (overlap > max(own, 0.5) and untidy > 0.3))
+
+
+def _is_tidy(table: Table, pair: Pair) -> bool:
+    """A column of nodes and one of weights would have loops and repeats, or few numbers in common."""
+    evidence = table.evidence
+    overlap, loops = evidence.overlap(*pair), evidence.loops(*pair)
+    if evidence.containment(*pair) <= 0.3 or evidence.count <= evidence.nodes(*pair):
+        return False
+    if evidence.repeats(*pair):
+        return overlap > 0.5 and not loops and evidence.count >= 20
+    # A matrix in long form has its loops too.
+    return overlap == 1 or loops <= 0.005
 
 
 def _two_mode_rivals(table: Table, default: Pair) -> list[Pair]:

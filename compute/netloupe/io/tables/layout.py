@@ -26,6 +26,7 @@ def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Li
     """With `timed`, the links must have times."""
     table = find_table(sheet, options, expect_header=options.layout == "nodes")
     report(0, "Finding the layout")
+    reshaping.drop_saved_indexes(table)
     if options.layout in (None, "links") and options.first_line is None and sheet.header is None:
         skip_size_line(table)
     if options.layout in (None, "matrix"):

@@ -10,6 +10,7 @@ from netloupe.io.cells import as_mask
 from netloupe.io.messages import shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.headers import find_header
+from netloupe.io.tables.matrix_tables import complete_triangle
 from netloupe.io.tables.rows import Sheet
 from netloupe.io.tables.table import Table, usual_width
 from netloupe.io.values import MISSING, counts_up, is_number
@@ -29,6 +30,7 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         return table
     if _is_sideways(table):
         return table
+    complete_triangle(table)
     if options.first_line:
         table.skip(table.rows.lines < options.first_line, "above the table")
     elif table.opens_with_direction:
@@ -133,7 +135,20 @@ def _has_unnamed_row_names(table: Table, header: list[str]) -> bool:
         return False
     labels = table.sample(0)
     over_numbers = not table.holds_numbers(0) and table.holds_numbers(1)
-    return len(labels) > 2 and (counts_up(labels) or (over_numbers and len(set(labels)) == len(labels)))
+    if len(labels) < 3 or len(set(labels)) < len(labels):
+        return False
+    # Otherwise, the column without a name may be the last: the weights of a tree.
+    return counts_up(labels) or over_numbers or (table.could_number_rows(0) and _are_ends(table, 1, 2))
+
+
+def _are_ends(table: Table, first: int, second: int) -> bool:
+    """Two columns of words, or of whole numbers that give a tidy network."""
+    evidence = table.evidence
+    if second >= table.width or evidence.in_words(first):
+        return second < table.width and evidence.in_words(second)
+    tidy = evidence.loops(first, second) + evidence.repeats(first, second) < evidence.loops(0, first) + 0.02
+    is_tree = evidence.nodes(0, first) == evidence.count + 1 and not evidence.loops(0, first)
+    return tidy and not is_tree and evidence.containment(first, second) > 0.3
 
 
 def _is_units_row(table: Table) -> bool:

@@ -39,12 +39,30 @@ def _is_entry(cell: str) -> bool:
 
 
 def _is_zero(cell: str) -> bool:
-    return re.fullmatch(rf"|{_NO_LINK}|{NO_TICK}|-?[0０]([.,．][0０]*)?([eE][+-]?\d+)?", cell) is not None
+    return re.fullmatch(rf"|NA|{_NO_LINK}|{NO_TICK}|-?[0０]([.,．][0０]*)?([eE][+-]?\d+)?", cell) is not None
 
 
 def _holds_entries(table: Table, column: int) -> bool:
     cells = table.sample(column)
     return sum(map(_is_entry, cells)) >= 0.6 * len(cells)
+
+
+def complete_triangle(table: Table) -> None:
+    """An upper triangle without row labels has an empty column and empty rows. Zeros keep them in place."""
+    rows, head = table.rows, table.head
+    if len(head) < 3 or head[1][0] or not len(rows) <= (size := int(rows.widths[0])) > 3:
+        return
+    top = int(bool(head[0][0]))
+    places = rows.lines - rows.lines[0] - top
+    above_diagonal = all(
+        not any(row[: place + 1]) and all(map(_is_entry, row))
+        for row, place in zip(head[top:], places[top:], strict=False)
+    )
+    if above_diagonal and places[-1] < size - 1:
+        lines = rows.lines[0] + np.arange(size + top)
+        found = pc.index_in(pa.array(lines), pa.array(rows.lines))
+        columns = [rows.column(each).take(found).fill_null("") for each in range(1, size)]
+        table.replace_rows(Rows.of_columns([texts([head[0][0]] * top + ["0"] * size), *columns], lines))
 
 
 def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
@@ -83,7 +101,9 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
         # pandas and R write an edge list with row numbers under an empty name.
         numbered_rows = all(label.isdecimal() for label in labels)
         if numbered_rows and width <= 4:
-            like_links = table.evidence.nodes(1, 2) > 2 and not table.evidence.loops(1, 2)
+            # A matrix in long form has loops, but no pair twice.
+            untidy = table.evidence.loops(1, 2) and (table.evidence.repeats(1, 2) or count < 9)
+            like_links = table.evidence.nodes(1, 2) > 2 and not untidy
             return distinct and _sparse(head, width) and (count + 1 == width or not like_links)
         return distinct
     if not distinct or vocabulary.plain(header[0]) == "id" or vocabulary.label_columns(header[1:]):

@@ -59,6 +59,18 @@ def transposed_fit(table: Table) -> bool | None:
     return None if whole else False
 
 
+def drop_saved_indexes(table: Table) -> None:
+    """A table gains an index each time that it is read and saved. The last may hold a matrix's labels."""
+    if not table.header:
+        return
+    header = [re.sub(rf"^({vocabulary.SAVED_INDEX})$", "", name) for name in table.header]
+    while len(header) > 3 and header[:2] == ["", ""] and table.could_number_rows(0):
+        del header[0]
+        table.replace_rows(table.rows.without_first_column())
+    table.header = header
+    table.replace_rows(table.rows)
+
+
 def put_labels_first(table: Table) -> None:
     """A matrix may have its labels last, or after columns that describe the nodes, such as an id."""
     header = table.header or []

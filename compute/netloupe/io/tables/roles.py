@@ -73,7 +73,7 @@ def _time_column(table: Table, options: ReadOptions, others: list[int]) -> int |
 
 
 def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
-    """Whether numbers that nothing names as weights are times. Those rise, and links recur at later ones."""
+    """Whether numbers that nothing names as weights are times. Links recur at later ones."""
     stated = "weighted" in table.opening_comments or vocabulary.weight_column([table.names[column]]) == 0
     rows = table.rows[:_ROWS_JUDGED]
     if stated or len(rows) < 5:
@@ -91,17 +91,43 @@ def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
     ticking = (
         (values % 1 == 0).all() and values.max() / 5 > len(rows) >= 10 and values.nunique() > 0.7 * len(rows)
     )
-    rising_for_each = (steps > 0).sum() >= 5 and (steps >= 0).all()
-    if rising_for_each or (rising and (recurring > 0 or values[0] == 0 or ticking)):
-        raise Ambiguous(
-            f"The numbers in {name} only rise{'' if rising else ' for each link'}, as times do.",
-            "weight",
-            {
-                "none": "they are times, and links have no weight",
-                table.answer_for(column): "they are weights",
-            },
-        )
-    return False
+    if (steps > 0).sum() >= 5 and (steps >= 0).all() and not rising:
+        sign = "only rise for each link"
+    elif rising and (recurring > 0 or values[0] == 0 or ticking):
+        sign = "only rise"
+    elif sorted(values) == list(range(len(table.rows))):
+        sign = "count the links from 0"
+    elif _spread_like_times(values) and _recurring_share(table, ends, steps) >= 0.2:
+        sign = "are spread evenly and differ when a link recurs"
+    else:
+        if steps.any():
+            table.notes.append(
+                f"Nothing names the numbers in {name}. They are read as weights, and added when a link "
+                "recurs; if they are times, set weight to none."
+            )
+        return False
+    raise Ambiguous(
+        f"The numbers in {name} {sign}, as times do.",
+        "weight",
+        {"none": "they are times, and links have no weight", table.answer_for(column): "they are weights"},
+    )
+
+
+def _spread_like_times(values: pd.Series) -> bool:
+    """Counts and amounts crowd at their low end. Ratings and shares have few values or small ones."""
+    low, high = values.min(), values.max()
+    from_zero = low == 0 and (values % 1 == 0).all() and values.nunique() > 5
+    varied = from_zero or (low >= 0 and high > 10 and values.nunique() > 10)
+    return bool(len(values) >= 10 and varied and values.median() - low >= (high - low) / 4)
+
+
+def _recurring_share(table: Table, ends: tuple[int, int], steps: pd.Series) -> float:
+    """Of the rows, those that list a link again with another number."""
+    if len(table.rows) <= _ROWS_JUDGED or max(ends) not in table.evidence.columns:
+        return np.count_nonzero(steps) / min(len(table.rows), _ROWS_JUDGED)
+    # Among a tenth of the rows, a tenth of the share shows.
+    drawn = table.evidence.repeats(*ends) * len(table.rows) / table.evidence.count
+    return max(np.count_nonzero(steps) / _ROWS_JUDGED, drawn)
 
 
 def _weight_column(table: Table, ends: tuple[int, int], others: list[int]) -> int | None:

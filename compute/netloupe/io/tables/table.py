@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from netloupe.core.arrays import Array, Mask
+from netloupe.io.cells import is_among, texts
 from netloupe.io.messages import Advice, ReadingError, listed, shown
 from netloupe.io.tables.evidence import Evidence
 from netloupe.io.tables.rows import Rows, Sheet
@@ -80,6 +81,18 @@ class Table:
     def take_header(self) -> None:
         self.header, self.header_line = self.head[0], int(self.rows.lines[0])
         self.keep(slice(1, None))
+
+    @property
+    def first_row_stands_alone(self) -> bool:
+        """Whether neither of the first row's first two cells comes up again."""
+        names = self.head[0][:2]
+        if any(cell in names for row in self.head[1:] for cell in row[:2]):
+            return False
+        return not any(is_among(self.rows[1:].column(end), texts(names)).any() for end in (0, 1))
+
+    def could_number_rows(self, column: int) -> bool:
+        """Whole numbers, each once. An index that was sorted or filtered no longer counts up."""
+        return self.all_match(column, r"\d+") and len(set(self.sample(column))) == len(self.head)
 
     def holds_numbers(self, column: int, start: int = 0) -> bool:
         """Judged from the first rows; a stray word or two doesn't change the answer."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from netloupe.core.errors import InputError
@@ -52,11 +53,13 @@ def merge_links(links: Links, options: ReadOptions) -> Merged:
     weighted = matrix.dtype != bool and bool((matrix.data != 1).any())
     if weighted and not np.isfinite(matrix.data).all():
         raise InputError("The weights of a repeated link add up to more than a number can hold.")
+    # A copy, since names that are a slice of a table would keep all its cells alive.
+    names = pd.Index(pa.concat_arrays([links.names]).to_pandas())
     network = Network(
         indptr=matrix.indptr,
         indices=matrix.indices,
         weights=matrix.data if weighted else None,
-        names=pd.Index(links.names.to_pandas()) if links.typed_names is None else links.typed_names,
+        names=names if links.typed_names is None else links.typed_names,
         directed=directed,
         origin=np.arange(count, dtype=np.int32),
         attributes=links.attributes,
@@ -131,14 +134,18 @@ def is_symmetric(matrix: sparse.csr_array, transposed: sparse.csr_array) -> bool
     same_links = all(
         np.array_equal(getattr(matrix, at), getattr(transposed, at)) for at in ("indptr", "indices")
     )
-    if matrix.dtype == bool or (matrix.data % 1 == 0).all():
-        return same_links and np.array_equal(matrix.data, transposed.data)
+    if matrix.dtype == bool or not matrix.nnz:
+        return same_links
     sizes = np.abs(matrix.data)
-    if same_links:
-        return np.allclose(matrix.data, transposed.data, rtol=1e-6, atol=1e-7 * np.median(sizes))
     # An entry that should be 0 may be so on one side only.
     noise = 1e-14 * sizes.max()
-    return bool(sizes.min() < noise and abs(matrix - transposed).max() < noise)
+    if not same_links and sizes.min() >= noise:
+        return False
+    if (sizes % 1 == 0).all():
+        return same_links and np.array_equal(matrix.data, transposed.data)
+    if same_links:
+        return np.allclose(matrix.data, transposed.data, rtol=1e-6, atol=1e-7 * np.median(sizes))
+    return bool(abs(matrix - transposed).max() < noise)
 
 
 def _direction(links: Links, options: ReadOptions, mirrored: bool, one_way: bool) -> tuple[bool, str]:

@@ -24,11 +24,28 @@ def number_ends(sources: pa.Array, targets: pa.Array) -> tuple[Indices, pa.Array
     if first is not None and second is not None and max(first.max(), second.max()) < 10 * count:
         used, codes = used_numbers(np.column_stack([first, second]))
         names = pa.array(used).cast(TEXT)
+    elif count:
+        # Chunks share one dictionary, so the two columns need no copy in which they alternate.
+        ends = pc.dictionary_encode(pa.chunked_array([sources, targets])).chunks
+        codes, names = _in_order_of_mention(
+            np.column_stack([end.indices for end in ends]), ends[-1].dictionary
+        )
     else:
-        alternating = np.arange(2 * count, dtype=np.int32).reshape(2, count).T.ravel()
-        codes, names = distinct_cells(pa.concat_arrays([sources, targets]).take(alternating))
+        codes, names = np.empty((0, 2), np.int32), sources
     check_limit(len(names), "nodes")
-    return codes.reshape(-1, 2), names
+    return codes, names
+
+
+def _in_order_of_mention(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:
+    first = np.full(len(names), codes.size, np.int32)
+    np.minimum.at(first, codes.ravel(), np.arange(codes.size, dtype=np.int32))
+    return _reordered(codes, names, codes.ravel()[np.sort(first)])
+
+
+def _reordered(codes: Indices, names: pa.Array, order: Array) -> tuple[Indices, pa.Array]:
+    position = np.empty(len(order), np.int32)
+    position[order] = np.arange(len(order))
+    return position[codes], names.take(order)
 
 
 def used_numbers(numbers: Array) -> tuple[Array, Indices]:
@@ -84,7 +101,4 @@ def in_numeric_order(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array
     values = np.asarray(pc.cast(names, pa.int64()))
     if (values[1:] > values[:-1]).all():
         return codes, names
-    order = np.argsort(values, kind="stable")
-    position = np.empty(len(order), np.int32)
-    position[order] = np.arange(len(order))
-    return position[codes], names.take(order)
+    return _reordered(codes, names, np.argsort(values, kind="stable"))

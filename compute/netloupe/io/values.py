@@ -22,13 +22,13 @@ UNIX_TIME = r"[6-9]\d{8}(\.\d+)?|1\d{9}(\d{3}|\.\d+)?"
 FORMULA = r"'*[=+\-@\t\r]"
 
 _GAPS = " '’\u00a0\u202f"
+_LOOSE_NUMBER = re.compile(r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?")
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 
 
 def is_number(cell: str) -> bool:
     """Loosely, in any convention. This judges layouts; `parse_numbers` reads values."""
-    pattern = r"[+\-−]?(\d([\d.,．'’\u00a0\u202f]| (?=\d{3}\b))*|[.,]\d+)([eE][+-]?\d+)?"
-    return re.fullmatch(pattern, cell.strip("$€£¥% \u00a0")) is not None
+    return _LOOSE_NUMBER.fullmatch(cell.strip("$€£¥% \u00a0")) is not None
 
 
 def is_fraction(cell: str) -> bool:

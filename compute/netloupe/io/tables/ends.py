@@ -65,9 +65,9 @@ def candidate_pairs(table: Table) -> list[Pair]:
         return [default]
     rivals = [pair for pair in combinations(evidence.columns[:_HANDFUL], 2) if pair != default]
     in_words = _rivals_in_words(table, default, rivals)
-    fewest = min(map(evidence.distinct, default))
     if in_words and all(
-        evidence.overlap(*pair) > 0.3 and evidence.nodes(*pair) > fewest for pair in in_words
+        evidence.overlap(*pair) > 0.3 and evidence.nodes(*pair) > min(map(evidence.distinct, default))
+        for pair in in_words
     ):
         return in_words
     in_numbers = [pair for pair in rivals if _is_numeric_rival(table, default, pair)]
@@ -79,15 +79,15 @@ def candidate_pairs(table: Table) -> list[Pair]:
 def _rivals_in_words(table: Table, default: Pair, rivals: list[Pair]) -> list[Pair]:
     """Pairs whose names recur from one column to the other, where the default's don't."""
     evidence = table.evidence
-    if evidence.containment(*default) > 0.05 and not evidence.are_aliases(*default):
-        return []
     words = set(filter(evidence.in_words, evidence.columns[:_HANDFUL]))
+    rivals = [pair for pair in rivals if set(pair) <= words]
+    if not rivals or (evidence.containment(*default) > 0.05 and not evidence.are_aliases(*default)):
+        return []
     enough = max(4, min(map(evidence.distinct, default)))
     found = [
         pair
         for pair in rivals
-        if set(pair) <= words
-        and evidence.containment(*pair) > 0.3
+        if evidence.containment(*pair) > 0.3
         and evidence.loops(*pair) < 0.4
         and (evidence.nodes(*pair) > enough or not set(pair).isdisjoint(default))
     ]
@@ -147,17 +147,18 @@ def _is_tidy(table: Table, pair: Pair) -> bool:
 def _two_mode_rivals(table: Table, default: Pair) -> list[Pair]:
     """If one end is an alias of the other, or a handful of kinds, a column left out may be the true end."""
     evidence = table.evidence
-    poor, rich = sorted(default, key=evidence.distinct)
-    if evidence.count < 6 or evidence.containment(*default) > 0.3:
+    left_out = [
+        column
+        for column in evidence.columns[2:_HANDFUL]
+        if column not in default and not _named_otherwise(table, column)
+        if evidence.in_words(column) or evidence.in_whole_numbers(column)
+    ]
+    if not left_out or evidence.count < 6 or evidence.containment(*default) > 0.3:
         return []
+    poor, rich = sorted(default, key=evidence.distinct)
     repeating = evidence.repeats(*default) > 0.2
-    left_out = [column for column in evidence.columns[2:_HANDFUL] if column not in default]
-    left_out = [column for column in left_out if not _named_otherwise(table, column)]
     if repeating and evidence.are_aliases(*default):
-        rich = max(default, key=evidence.in_words)
-        others = [
-            column for column in left_out if evidence.in_words(column) or evidence.in_whole_numbers(column)
-        ]
+        rich, others = max(default, key=evidence.in_words), left_out
     elif evidence.distinct(poor) <= _HANDFUL and (repeating or vocabulary.names_category(table.names[poor])):
         others = [column for column in left_out if evidence.distinct(column) >= 2 * evidence.distinct(poor)]
         others = list(filter(evidence.in_words, others))
@@ -232,14 +233,16 @@ def _refuse_implausible(table: Table, source: int, target: int) -> None:
         raise ReadingError(
             f"The file reads as running text, such as {shown(' '.join(table.head[0]))}.", anyway
         )
-    # Names such as 1.1 and 1.2 come up in both columns.
-    shared = table.width <= 3 and table.evidence.overlap(source, target) > 0.3
     few_values = table.width > 3 and len(set(cells)) <= 2 < len(table.head)
     for column in ends:
         named_as_value = vocabulary.names_measurement(names[column]) and table.holds_numbers(column)
         named_as_value |= table.all_match(column, "(?i)true|false|.+:")
         named_as_value |= table.all_match(column, DATE) and table.holds_numbers(source + target - column)
-        if named_as_value or few_values or (_holds_measurements(table, column) and not shared):
+        # Names such as 1.1 and 1.2 come up in both columns.
+        measured = _holds_measurements(table, column) and (
+            table.width > 3 or table.evidence.overlap(*ends) <= 0.3
+        )
+        if named_as_value or few_values or measured:
             example = max(table.sample(column), key=is_fraction, default="")
             raise ReadingError(
                 f"The table doesn't look like a list of links: {shown(names[column])} holds values such as "

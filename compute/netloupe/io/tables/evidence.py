@@ -60,10 +60,16 @@ class Evidence:
         sought, words = texts(list(items)), self._numbered[1].filter(self._holds[list(columns)].any(axis=0))
         return set(sought.filter(pc.is_in(sought, words)).to_pylist())
 
+    @cached_property
+    def _words(self) -> list[int]:
+        """How many of each column's values have a letter, and are no dates or numbers."""
+        return [
+            sum(not _DATE_OR_NUMBER.fullmatch(cell) for cell in filter(_HAS_LETTER.search, values))
+            for values in self.values
+        ]
+
     def in_words(self, column: int) -> bool:
-        cells = self.values[column]
-        words = sum(bool(_HAS_LETTER.search(cell)) and not _DATE_OR_NUMBER.fullmatch(cell) for cell in cells)
-        return 2 * words > len(cells)
+        return 2 * self._words[column] > len(self.values[column])
 
     def in_whole_numbers(self, column: int) -> bool:
         return bool(self.values[column]) and all(map(_WHOLE.fullmatch, self.values[column]))

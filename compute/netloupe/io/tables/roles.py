@@ -8,6 +8,7 @@ import pandas as pd
 from netloupe.core.errors import InputError
 from netloupe.io import vocabulary
 from netloupe.io.messages import Advice, Ambiguous, ReadingError, listed, shown
+from netloupe.io.names import distinct_cells
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.ends import counts_seconds, find_ends, named_pair
 from netloupe.io.tables.table import Table
@@ -82,7 +83,7 @@ def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
     if values.isna().any() or values.nunique() < 3:
         return False
     # From each link's listing to its next.
-    steps = values.groupby([np.asarray(rows.column(end)) for end in ends], sort=False).diff().dropna()
+    steps = values.groupby([distinct_cells(rows.column(end))[0] for end in ends], sort=False).diff().dropna()
     rising, recurring = values.is_monotonic_increasing, len(steps) / len(rows)
     name = shown(table.names[column])
     if rising and recurring >= 0.2 and len(rows) >= 10:
@@ -95,7 +96,7 @@ def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
         sign = "only rise for each link"
     elif rising and (recurring > 0 or values[0] == 0 or ticking):
         sign = "only rise"
-    elif sorted(values) == list(range(len(table.rows))):
+    elif values.max() == len(table.rows) - 1 and np.array_equal(np.sort(values), np.arange(len(rows))):
         sign = "count the links from 0"
     elif _spread_like_times(values) and _recurring_share(table, ends, steps) >= 0.2:
         sign = "are spread evenly and differ when a link recurs"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -15,6 +16,8 @@ from netloupe.core.arrays import Array, Counts, Indices, Mask
 from netloupe.io.cells import TEXT, is_empty, texts
 
 HEAD_ROWS = 200
+# Tables up to this width are stored column by column, so that taking a column copies nothing.
+_NARROW = 50
 
 
 @dataclass(frozen=True)
@@ -44,14 +47,25 @@ class Rows:
     def of_columns(cls, columns: Sequence[pa.Array], lines: Array) -> Rows:
         """From trimmed columns, without the rows that are empty."""
         count = len(lines)
-        steps, widths = np.full(count, count, np.int32), np.full(count, len(columns), np.int32)
-        found = cls(pa.concat_arrays(columns), np.arange(count), steps, widths, lines.astype(np.int32))
+        found = cls._of_grid(pa.concat_arrays(columns), len(columns), lines.astype(np.int32))
         if not is_empty(columns[0]).any():
             return found
         return found[np.flatnonzero(~is_empty(found.cells).reshape(len(columns), count).all(axis=0))]
 
     @classmethod
+    def _of_grid(cls, cells: pa.Array, width: int, lines: Indices) -> Rows:
+        """From the first column's cells, then the second's, and so on."""
+        steps, widths = (np.broadcast_to(np.int32(size), len(lines)) for size in (len(lines), width))
+        return cls(cells, np.arange(len(lines), dtype=np.int32), steps, widths, lines)
+
+    @classmethod
     def joined(cls, blocks: Sequence[Rows]) -> Rows:
+        widths = {
+            int(width) for block in blocks if len(block) for width in (block.widths.min(), block.widths.max())
+        }
+        if len(widths) == 1 and (width := widths.pop()) <= _NARROW:
+            cells = pa.concat_arrays([block.column(column) for column in range(width) for block in blocks])
+            return cls._of_grid(cells, width, np.concatenate([block.lines for block in blocks]))
         offsets = np.cumsum([0, *(len(block.cells) for block in blocks[:-1])])
         return cls(
             pa.concat_arrays([block.cells for block in blocks]),
@@ -70,10 +84,21 @@ class Rows:
 
     def column(self, position: int) -> pa.Array:
         """Each row's cell at this position; empty where the row is shorter."""
+        if self._is_grid and position < self.widths[0]:
+            return self.cells.slice(int(self.starts[0]) + int(self.steps[0]) * position, len(self))
         places, short = self.starts + self.steps * position, self.widths <= position
         if not short.any():
             return self.cells.take(places)
         return self.cells.take(pa.array(places, mask=short)).fill_null("")
+
+    @cached_property
+    def _is_grid(self) -> bool:
+        """Whether each column's cells lie side by side."""
+        if not len(self) or self.starts[-1] - self.starts[0] != len(self) - 1:
+            return False
+        return all(np.ptp(values) == 0 for values in (self.steps, self.widths)) and bool(
+            (self.starts[1:] > self.starts[:-1]).all()
+        )
 
     def blank(self, position: int) -> Mask:
         """Whether each row's cell at this position is empty or absent."""

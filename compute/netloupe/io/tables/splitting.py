@@ -41,19 +41,19 @@ def split_text(
     separator = mark = separator or _find_separator(first_lines(text, markers))
     if len(separator) > 1:
         text, mark = text.replace(separator, _UNIT_SEPARATOR), _UNIT_SEPARATOR
-    blocks = list(_blocks(text))
-    counts = np.array([_count(block, mark) for block in blocks])
+    spans = list(_spans(text))
+    counts = np.array([_count(_block(text, span), mark) for span in spans])
     lines, cells = counts.sum(axis=0).tolist()
     check_limit(lines, "lines")
     check_limit(cells, "cells")
     require_memory(_BYTES_PER_CELL * cells + 3 * len(text), task="Reading", size=lines, unit="lines")
     starts = np.cumsum([first_line, *counts[:-1, 0]]).tolist()
-    numbered = zip(blocks, map(range, starts, starts + counts[:, 0]), strict=True)
+    numbered = zip(spans, map(range, starts, starts + counts[:, 0]), strict=True)
     parts, found = [], dict[int, str]()
-    for rows, notes in map_threads(partial(_split_block, mark, markers), numbered):
+    for rows, notes in map_threads(partial(_split_block, text, mark, markers), numbered):
         parts.append(rows)
         found |= notes
-        report(len(parts) / len(blocks), "Reading rows")
+        report(len(parts) / len(spans), "Reading rows")
     return Sheet(Rows.joined(parts), found, separator)
 
 
@@ -64,16 +64,22 @@ def first_lines(text: str, markers: tuple[str, ...] = ("#", "%")) -> list[str]:
     return list(islice(kept, HEAD_ROWS))
 
 
-def _blocks(text: str) -> Iterator[bytes]:
+def _spans(text: str) -> Iterator[slice]:
     """Whole lines, never cut inside quotes."""
     start = stop = quotes = 0
     while stop < len(text):
         last, stop = stop, text.find("\n", stop + (_BLOCK if stop else _FIRST_BLOCK)) + 1 or len(text)
         quotes += text.count('"', last, stop) if text.find('"', last, stop) >= 0 else 0
         if quotes % 2 == 0 and stop < len(text):
-            yield text[start:stop].encode()
+            yield slice(start, stop)
             start = stop
-    yield text[start:].encode().removesuffix(b"\n") + b"\n"
+    yield slice(start, None)
+
+
+def _block(text: str, span: slice) -> bytes:
+    """Encoded when it is needed, so that the file is not held a third time."""
+    block = text[span].encode()
+    return block if block.endswith(b"\n") else block + b"\n"
 
 
 def _count(block: bytes, mark: str) -> tuple[int, int]:
@@ -84,9 +90,9 @@ def _count(block: bytes, mark: str) -> tuple[int, int]:
 
 
 def _split_block(
-    mark: str, markers: tuple[str, ...], numbered: tuple[bytes, range]
+    text: str, mark: str, markers: tuple[str, ...], numbered: tuple[slice, range]
 ) -> tuple[Rows, dict[int, str]]:
-    block, lines = numbered
+    block, lines = _block(text, numbered[0]), numbered[1]
     columns = _regular_columns(block, mark) if mark.isascii() else None
     if columns is None and mark == " " and b'"' not in block:
         columns = _regular_columns(_with_single_spaces(block), mark)

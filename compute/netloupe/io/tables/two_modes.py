@@ -34,9 +34,9 @@ def has_two_modes(table: Table, links: Links, ends: tuple[int, int], options: Re
         uses[0] and np.count_nonzero(uses) >= max(2, coverage * len(uses)) for uses in (sent, received)
     ):
         return False
-    sizes = np.count_nonzero(sent), np.count_nonzero(received)
+    sizes = int(np.count_nonzero(sent)), int(np.count_nonzero(received))
     shared = min(len(sent), len(received))
-    loops_by_chance = sent[:shared] @ received[:shared] / len(links.sources)
+    loops_by_chance = float(sent[:shared] @ received[:shared]) / len(links.sources)
     problem = (
         f"{shown(kinds[0])} has {sizes[0]:,} numbers and {shown(kinds[1])} has {sizes[1]:,}, "
         "each counted from the start, as if they were two kinds of node."
@@ -55,7 +55,7 @@ def _are_two_kinds(
 ) -> bool | None:
     """None if the links look the same as pairs of one kind that were drawn at random."""
     sources, targets = links.sources, links.targets
-    loops = np.count_nonzero(sources == targets)
+    loops = int(np.count_nonzero(sources == targets))
     # A square matrix in long form has a loop at every node.
     has_loops = 0 < loops != len(links.names)
     if has_loops and not anonymous:

@@ -27,6 +27,10 @@ CALL_LOGS = (
     (60, 300, 10, 40, ("conversations",)),
     (60, 300, 10, 60, ("turnover",)),
     (60, 300, 5, 60, ("conversations", "uneven", "rhythm")),
+    (80, 500, 3, 40, ()),
+    (30, 100, 3, 30, ()),
+    (100, 600, 3, 50, ("rhythm",)),
+    (60, 300, 8, 40, ("ragged",)),
 )
 
 
@@ -73,11 +77,13 @@ def bursts(seeds: range) -> None:
     for nodes, calls, days, burst, habits in CALL_LOGS:
         found, alarms = [], []
         for seed in seeds:
-            day = 1 + seed % (days - 1)
+            day = (days - 1) * (seed % 2) if "ragged" in habits else seed % days
             change = change_over_time(
                 time_windows(call_log(nodes, calls, days, burst, day, seed, habits=habits))
             )
-            on_the_day = change.labels[change.sharpest + 1].startswith(f"2024-03-{day + 1:02}")
+            # A burst that opens the log has no step before it, so it is found at its end.
+            at = change.sharpest + (not change.bursts or change.bursts[0].snapshot > 0)
+            on_the_day = change.labels[at].startswith(f"2024-03-{day + 1:02}")
             found.append(change.unusual.any() and on_the_day and changed_nodes(change)["node"][0] == 0)
             alarms.append(
                 change_over_time(

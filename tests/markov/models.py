@@ -55,7 +55,7 @@ def call_log(nodes, calls, days=12, burst=0, day=0, seed=0, *, habits=()):
     """`calls` random calls a day, and `burst` more from node 0 on one `day`, counted from 1 March 2024.
 
     `habits` make it harder: "uneven" callers, a daily and weekly "rhythm", "durations" as weights,
-    "conversations" of several calls, and a "turnover" of the callers.
+    "conversations" of several calls, a "turnover" of the callers, and "ragged" ends, at noon.
     """
     uneven, rhythm = "uneven" in habits, "rhythm" in habits
     random = np.random.default_rng(seed)
@@ -69,7 +69,9 @@ def call_log(nodes, calls, days=12, burst=0, day=0, seed=0, *, habits=()):
     if "conversations" in habits:
         repeats = random.geometric(1 / 3, len(times) // 3)
         sources, targets, times = (each[: len(repeats)].repeat(repeats) for each in (sources, targets, times))
-    times = np.r_[times, day + random.random(burst)]
+    first, last = (0.5, days - 0.5) if "ragged" in habits else (0, days)
+    sources, targets, times = (each[(first <= times) & (times < last)] for each in (sources, targets, times))
+    times = np.r_[times, random.uniform(max(day, first), min(day + 1, last), burst)]
     sources, targets = (
         np.r_[sources, np.zeros(burst, int)],
         np.r_[targets, random.integers(nodes, size=burst)],

@@ -45,6 +45,20 @@ def test_the_habits_of_callers_neither_hide_a_burst_nor_make_one(habit):
     assert not any(bursting(call_log(60, 300, 10, seed=seed, habits=[habit])) for seed in range(200, 203))
 
 
+@pytest.mark.parametrize("seed", range(200, 204))
+def test_a_burst_that_fills_a_third_of_the_log_does_not_hide_itself(seed):
+    found = bursting(call_log(100, 600, 3, 50, day=1, seed=seed, habits=["rhythm"]))
+    assert {(label[:10], node) for label, node in found} == {("2024-03-02", 0)}
+
+
+@pytest.mark.parametrize(("day", "kept", "left_out"), [(0, "first", "last"), (9, "last", "first")])
+def test_a_partly_filled_window_is_kept_for_its_burst(day, kept, left_out):
+    log = call_log(60, 300, 10, 40, day=day, seed=200, habits=["ragged"])
+    assert bursting(log) == [(f"2024-03-{day + 1:02}", 0)]
+    notes = " ".join(time_windows(log).notes)
+    assert f"{kept} window, which is kept" in notes and f"{left_out} window is left out" in notes
+
+
 def test_uneven_conversations_in_short_windows_raise_no_alarm():
     habits = "conversations", "uneven", "rhythm"
     assert not any(bursting(call_log(60, 300, 5, seed=seed, habits=habits)) for seed in range(200, 203))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse, special
 
-from netloupe.core.arrays import Floats
+from netloupe.core.arrays import Counts, Floats
 from netloupe.core.network import Network
 
 LEAST_SNAPSHOTS = 5
@@ -106,7 +106,7 @@ def find_bursts(networks: Sequence[Network]) -> tuple[Burst, ...]:
     names = all_names(networks)
     measures = list(activities(networks, names))
     by_chance = chance_limit(len(measures) * len(names) * len(networks))
-    lengths = range(1, min(LONGEST_RUN, len(networks) // 3) + 1)
+    lengths = range(1, min(LONGEST_RUN, len(networks) // 2) + 1)
     runs = [run for activity in measures for length in lengths for run in _runs(activity, length, by_chance)]
     taken: dict[int, _Run] = {}
     for run in sorted(runs, key=lambda run: -run.surprise):
@@ -128,7 +128,7 @@ def _runs(activity: Activity, length: int, by_chance: float) -> list[_Run]:
     for first in range(0, nodes, rows := max(1, CELLS_AT_ONCE // snapshots)):
         values = activity.values[first : first + rows].toarray()
         scores, expected = surprise(values, totals, length)
-        scores /= _own_spread(scores if length == 1 else surprise(values, totals)[0])
+        scores /= _own_spread(values, totals, scores.argmax(axis=1), length)
         seen, visitors = _run_sums(values, length), (values == 0).mean(axis=1) > OFTEN_ABSENT
         over_typical = 2 * special.kl_div(np.maximum(seen[visitors], typical), typical)
         uncapped = scores.copy()
@@ -145,10 +145,19 @@ def _runs(activity: Activity, length: int, by_chance: float) -> list[_Run]:
     if activity.counts:
         rise = min(rise, 1 + STEEPNESS * (scatter - ORDINARY_SCATTER))
     limit = by_chance * max(1, rise)
-    return [
-        _Run(float(peaks[start] * by_chance / limit), int(leaders[start]), range(start, start + length))
-        for start in np.flatnonzero(peaks > limit).tolist()
-    ]
+    runs = []
+    for start in np.flatnonzero(peaks > limit).tolist():
+        row = int(leaders[start])
+        core = _core(activity.values[[row]].toarray(), totals, range(start, start + length))
+        runs.append(_Run(float(peaks[start] * by_chance / limit), row, core))
+    return runs
+
+
+def _core(values: Floats, totals: Floats, run: range) -> range:
+    """The most surprising part of one node's run. A quiet snapshot beside a burst is no part of it."""
+    scores = {length: surprise(values, totals, length)[0][0] for length in range(1, len(run) + 1)}
+    parts = (range(start, stop) for start in run for stop in range(start + 1, run.stop + 1))
+    return max(parts, key=lambda part: scores[len(part)][part.start])
 
 
 def _typical_activity(values: sparse.csr_array) -> Floats:
@@ -160,8 +169,14 @@ def _typical_activity(values: sparse.csr_array) -> Floats:
     )
 
 
-def _own_spread(scores: Floats) -> Floats:
-    """A node that is always erratic is judged against its own spread."""
+def _own_spread(values: Floats, totals: Floats, starts: Counts, length: int) -> Floats:
+    """A node that is always erratic is judged against its own spread.
+
+    That is measured outside its highest run, from `starts`, or a long burst would hide itself.
+    """
+    outside = np.arange(len(totals) - length)
+    outside = outside + length * (outside >= starts[:, None])
+    scores = surprise(np.take_along_axis(values, outside, axis=1), totals[outside])[0]
     departures = np.abs(scores - np.median(scores, axis=1, keepdims=True))
     return np.maximum(np.median(departures, axis=1, keepdims=True), 1)
 

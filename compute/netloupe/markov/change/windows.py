@@ -14,6 +14,7 @@ from netloupe.core.network import Network
 from netloupe.core.progress import Progress, report, reporting
 from netloupe.core.result import Result
 from netloupe.core.seeds import random_stream
+from netloupe.markov.change.bursts import find_bursts
 
 MOST_WINDOWS = 2_000
 MOST_DISTINCT_TIMES = 200
@@ -69,7 +70,7 @@ def time_windows(
     """Cut timed links into one network for each window of time.
 
     A network has the nodes active in its window, and repeated links add up. A first or last window that the
-    data only partly fills is left out, since it would look like a change.
+    data only partly fills is left out, since it would look like a change, unless it holds a node's burst.
 
     Parameters
     ----------
@@ -98,7 +99,7 @@ def time_windows(
     distinct = np.unique(times)
     if len(distinct) < 2:
         raise InputError("All links have the same time, so there is nothing to compare.")
-    notes = []
+    notes, partial = [], []
     # Times that few links share are moments of events, and not names of snapshots.
     if window is None and len(distinct) <= np.clip(
         len(times) / LEAST_LINKS_PER_TIME, LEAST_WINDOWS, MOST_DISTINCT_TIMES
@@ -114,28 +115,33 @@ def time_windows(
         counts = np.bincount(place, minlength=len(starts))
         if empty := int((counts == 0).sum()):
             notes.append(f"Windows without links are skipped: {empty:,}.")
-        for end in _partly_filled(edges, distinct, counts):
-            notes.append(
-                f"The {'last' if end else 'first'} window is left out: the data only partly fills it."
-            )
-            counts[end] = 0
-        kept = np.flatnonzero(counts)
-        moments, unit = kept, f"window of {window}"
-    if len(kept) < 2:
-        raise InputError(f"A window of {window} leaves fewer than 2 snapshots. Choose a shorter one.")
+        kept, partial = np.flatnonzero(counts), _partly_filled(edges, distinct, counts)
+        moments, unit = np.arange(len(starts)), f"window of {window}"
     order = np.argsort(place, kind="stable")
     bounds = np.searchsorted(place[order], np.arange(len(starts) + 1))
     networks = []
     for number in kept:
         report(number / len(starts), "Cutting the links into windows")
         networks.append(_snapshot(links, order[bounds[number] : bounds[number + 1]]))
+    # The test for bursts allows for each window's traffic, so it is fair to a partly filled one.
+    bursting = {kept[burst.snapshot] for burst in find_bursts(networks)} if partial else set()
+    for end in partial:
+        name = "last" if end else "first"
+        if kept[end] in bursting:
+            notes.append(f"The data only partly fills the {name} window, which is kept for its burst.")
+        else:
+            notes.append(f"The {name} window is left out: the data only partly fills it.")
+            kept = np.delete(kept, end)
+            del networks[end]
+    if len(kept) < 2:
+        raise InputError(f"A window of {window} leaves fewer than 2 snapshots. Choose a shorter one.")
     labels = (
         pd.DatetimeIndex(starts[kept]).astype(str) if dated else [f"{start:.12g}" for start in starts[kept]]
     )
     return Snapshots(
         networks=tuple(networks),
         labels=tuple(labels),
-        times=np.asarray(moments, np.float64),
+        times=np.asarray(moments[kept], np.float64),
         unit=unit,
         notes=tuple(notes),
     )

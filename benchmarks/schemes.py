@@ -32,9 +32,19 @@ def ratio(name, ours, theirs, at_least):
     target(name, theirs.cpu / ours.cpu, at_least=at_least, detail=f"{ours.cpu:.3g} s for {theirs.cpu:.3g} s")
 
 
+MODELS = {
+    "s1": lambda nodes: nl.generate_s1(nodes).network,
+    "scale-free": lambda nodes: nx.barabasi_albert_graph(nodes, 3, seed=0),
+    "small-world": lambda nodes: nx.watts_strogatz_graph(nodes, 6, 0.1, seed=0),
+    "tree": lambda nodes: nx.barabasi_albert_graph(nodes, 1, seed=0),
+    "ring": nx.cycle_graph,
+    "torus": lambda nodes: nx.grid_graph([round(nodes ** (1 / 3))] * 3, periodic=True),
+}
+
+
 def with_laplacian(nodes, name):
-    network = reference(name) if name else nl.generate_s1(nodes).network.core
-    return f"{name or 'S¹'}, {network.node_count:,}", network, csgraph.laplacian(network.matrix().toarray())
+    network = nl.as_network(MODELS[name](nodes)).core if name in MODELS else reference(name)
+    return f"{name}, {network.node_count:,}", network, csgraph.laplacian(network.matrix().toarray())
 
 
 def heat(nodes, network):
@@ -122,6 +132,7 @@ def known_dimensions(seed):
         (2, 3, (4, 5, 6)),
         (3, 3, (3, 4, 5)),
         (2, 4, (4, 5)),
+        (3, 4, (4, 5)),
         (4, 4, (4,)),
     ):
         for generation in generations:
@@ -187,7 +198,9 @@ def main():
         return own
 
     for function in heat, supernodes:
-        command(function, 5000).add_argument("--network", help="A reference network, in place of an S¹ one.")
+        command(function, 5000).add_argument(
+            "--network", default="s1", help=f"{', '.join(MODELS)}, or a reference network."
+        )
     command(growth, 5000)
     command(boxes).add_argument("peer_path", type=Path, help="A checkout of PeterTKovacs/boxes.")
     command(dimensions).add_argument("--seed", type=int, default=0)

@@ -79,6 +79,19 @@ def test_a_few_shortcuts_leave_no_box_dimension_though_the_first_radii_look_stra
         assert schemes.box_counts(nx.watts_strogatz_graph(nodes, k, p, seed=seed)).dimension.value is None
 
 
+def test_a_ring_with_shortcuts_has_a_ring_s_spectral_dimension_or_none():
+    found = []
+    for shortcuts in 1, 10, 20:
+        ring = nx.watts_strogatz_graph(200, 4, 0)
+        ring.add_edges_from(np.random.default_rng([0, 200, 4, shortcuts]).integers(200, size=(shortcuts, 2)))
+        found.append(schemes.specific_heat(ring).dimension.value)
+    assert found == [pytest.approx(1, rel=0.1), None, None]
+
+
+def test_a_staircase_of_two_steps_gives_no_box_dimension():
+    assert "few large steps" in schemes.box_counts(flower(2, 4, 4)).dimension.reason
+
+
 def test_a_small_cubic_lattice_is_read_at_the_floor_of_its_plateau():
     torus = nx.grid_graph((14, 14, 14), periodic=True)
     assert schemes.specific_heat(torus).dimension.value == pytest.approx(3, rel=0.1)

@@ -95,24 +95,29 @@ def _diffused(
 ) -> Floats:
     """heat[time, node·width + source], from the first nodes. Heat that leaves these nodes is lost."""
     width, (steps, times) = ends[0], coefficients.shape
-    current, previous = np.zeros((len(degree), width)), np.zeros((len(degree), width))
-    heat, inflow = np.zeros((times, len(degree) * width)), np.empty(width)
+    # A last row of zeros stands in for the neighbours that a node lacks.
+    current, previous = np.zeros((len(degree) + 1, width)), np.zeros((len(degree) + 1, width))
+    heat, zeros = np.zeros((times, len(degree) * width)), np.uint32(len(degree))
     for source in range(width):
         current[source, source] = 1
-    for step in range(steps):
-        if step:
-            # T₁ = x T₀, and then T_k = 2x T_(k−1) − T_(k−2), with x = 1 − L/half_range.
-            factor = min(step, 2) / half_range
-            for node in range(ends[step]):
+        heat[:, source * width + source] = coefficients[0]
+    for step in range(1, steps):
+        # T₁ = x T₀, and then T_k = 2x T_(k−1) − T_(k−2), with x = 1 − L/half_range.
+        factor = min(step, 2) / half_range
+        for node in range(ends[step]):
+            staying, stop = factor * (half_range - degree[node]), indptr[node + 1]
+            for source in range(width):
+                previous[node, source] = staying * current[node, source] - previous[node, source]
+            # Four neighbours at a time, since reading and writing the sums takes most of the time.
+            for link in range(indptr[node], stop, 4):
+                a = np.uint32(indices[link])
+                b = np.uint32(indices[link + 1]) if link + 1 < stop else zeros
+                c = np.uint32(indices[link + 2]) if link + 2 < stop else zeros
+                d = np.uint32(indices[link + 3]) if link + 3 < stop else zeros
                 for source in range(width):
-                    inflow[source] = (half_range - degree[node]) * current[node, source]
-                for link in range(indptr[node], indptr[node + 1]):
-                    neighbour = np.uint32(indices[link])
-                    for source in range(width):
-                        inflow[source] += current[neighbour, source]
-                for source in range(width):
-                    previous[node, source] = factor * inflow[source] - previous[node, source]
-            current, previous = previous, current
+                    inflow = current[a, source] + current[b, source] + current[c, source] + current[d, source]
+                    previous[node, source] += factor * inflow
+        current, previous = previous, current
         term = current[: ends[step]].ravel()
         for time in range(times):
             total, coefficient = heat[time], coefficients[step, time]

@@ -26,6 +26,8 @@ DENSE_NODES = 250
 FACTORISED_NODES = 20_000
 FACTORISED_CYCLES = 2_500
 FACTORISED_FLOPS = 6e8
+# Past this tolerance multigrid needs so few steps that only a tenth of those operations pay.
+ROUGH = 0.01
 
 
 class Eigenpairs(NamedTuple):
@@ -104,7 +106,7 @@ def laplacian_eigenpairs(
         require_memory(40 * size**2, task="A full spectrum", size=size, unit="nodes", power=2)
         values, vectors = np.linalg.eigh(_scaled_laplacian(network, root).toarray())
         found = values[size - rank :][:count], vectors[:, size - rank :][:, :count]
-    elif _factorises_cheaply(network):
+    elif _factorises_cheaply(network, FACTORISED_FLOPS / (10 if tolerance > ROUGH else 1)):
         found = _by_factorisation(network, root, count, rank, tolerance)
     values, vectors = found or _by_multigrid(network, root, count, tolerance)
     report(1, MESSAGE)
@@ -129,7 +131,7 @@ def _scaled_laplacian(network: Network, root: Floats) -> sparse.csr_array:
     return matrix if (root == 1).all() else rescaled(matrix, 1 / root, 1 / root)
 
 
-def _factorises_cheaply(network: Network) -> bool:
+def _factorises_cheaply(network: Network, most_flops: float) -> bool:
     """Little fills in if there are few independent cycles, or if some order gives a narrow band."""
     if network.node_count > FACTORISED_NODES:
         return False
@@ -138,7 +140,7 @@ def _factorises_cheaply(network: Network) -> bool:
     place = np.argsort(sparse.csgraph.reverse_cuthill_mckee(network.matrix(), symmetric_mode=True))
     linked = np.flatnonzero(network.degree)
     band = place[linked] - np.minimum.reduceat(place[network.indices], network.indptr[linked])
-    return bool(np.sum(np.maximum(band, 0.0) ** 2) <= FACTORISED_FLOPS)
+    return bool(np.sum(np.maximum(band, 0.0) ** 2) <= most_flops)
 
 
 def _by_factorisation(

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from netloupe.core.arrays import Counts, Floats, Indices
+from netloupe.core.arrays import Floats, Indices
 from netloupe.core.network import Network
 from netloupe.core.progress import report
 from netloupe.geometry.generator import draw_network
@@ -82,13 +82,11 @@ def _inflated(fine: Embedding, missing: int, random: np.random.Generator) -> tup
     gain at which it would link, and the earliest are taken.
     """
     network, power = fine.network, max(fine.beta, 1)
-    size, existing = network.node_count, _pair_numbers(network)
     # The number of links grows about as μ, which is the gain's root.
     extra = (1.1 + 1.1 * missing / max(network.link_count, 1)) ** power - 1
     while True:
         drawn = draw_network(replace(fine, mu=fine.mu * extra ** (1 / power)), int(random.integers(2**31)))
-        new = np.setdiff1d(_pair_numbers(drawn), existing, assume_unique=True)
-        first, second = (new // size).astype(np.int32), (new % size).astype(np.int32)
+        first, second = sparse.triu(drawn.matrix() > network.matrix()).nonzero()
         w = odds(fine, first, second)
         level = random.random(len(w)) / (1 + 1 / (extra * w))
         gain = (1 + level / w) / (1 - level)
@@ -116,11 +114,6 @@ def _least_at_each(nodes: Indices, values: Floats, size: int) -> Floats:
     return least
 
 
-def _pair_numbers(network: Network) -> Counts:
-    first, second, _ = network.links()
-    return first.astype(np.int64) * network.node_count + second
-
-
 def _with_links(network: Network, first: Indices, second: Indices) -> Network:
-    sources, targets, _ = network.links()
-    return Network.from_links(np.append(sources, first), np.append(targets, second), names=network.node_count)
+    both = network.matrix() + Network.from_links(first, second, names=network.node_count).matrix()
+    return replace(network, indptr=both.indptr, indices=both.indices)

@@ -54,8 +54,9 @@ class StableLaw:
         middles = (self.standard[1:] + self.standard[:-1]) / 2
         table = np.log(np.diff(TABLE_SHARES) / np.diff(self.standard))
         standard = (z - self.location) / self.scale
-        tail = (1 + self.alpha) * np.log(np.maximum(standard / middles[-1], 1))
-        return np.asarray(np.interp(standard, middles, table, left=table.min() - 30) - tail)
+        density, beyond = np.interp(standard, middles, table, left=table.min() - 30), standard > middles[-1]
+        density[beyond] -= (1 + self.alpha) * np.log(standard[beyond] / middles[-1])
+        return np.asarray(density)
 
 
 def standard_quantiles(alpha: float, shares: Floats, draws: int) -> Floats:
@@ -81,8 +82,9 @@ def smaller_parts(z: Floats, least: float, law: StableLaw, random: np.random.Gen
         nodes = free[first : first + _SPLITS_PER_BATCH]
         span = np.log(parts[nodes] / least)
         # The grid is even in ln x, so each cell's probability has a factor x.
-        x = least * np.exp(span[:, None] * steps)
-        log_mass = law.log_density(x) + law.log_density(z[nodes, None] - x) + np.log(x)
+        log_ratio = span[:, None] * steps
+        x = least * np.exp(log_ratio)
+        log_mass = law.log_density(x) + law.log_density(z[nodes, None] - x) + log_ratio
         mass = np.exp(log_mass - log_mass.max(axis=1, keepdims=True)).cumsum(axis=1)
         cell = (mass < random.random((len(nodes), 1)) * mass[:, -1:]).sum(axis=1)
         parts[nodes] = least * np.exp(span * (cell + random.random(len(nodes))) / GRID_POINTS)

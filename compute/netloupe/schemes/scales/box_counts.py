@@ -23,6 +23,8 @@ FEWEST_BOXES = 8
 SOURCES = 32
 # A fit needs this many covers and this radius; or one cover fewer, if they lie within `EXACT` of a line.
 FEWEST_COVERS, LEAST_RADIUS, EXACT = 4, 7, 0.015
+# Distances that scatter this much come in steps, which tilt the fit unless they span at least this factor.
+STEPPED, LEAST_STEPPED_RANGE = 0.08, 6
 # The most by which the slopes of the two halves of the range may differ, and those against the two lengths.
 MOST_BEND, MOST_DISAGREEMENT = 1.5, 1.3
 # The most by which the last boxes may be smaller than the power law predicts. Shortcuts make them so.
@@ -160,6 +162,8 @@ def _box_dimension(radii: Counts, boxes: Counts, distance: Floats) -> tuple[Dime
         reason = "Large boxes cover the network far sooner than a power law allows, as in a small world."
     elif (len(radius) < FEWEST_COVERS or radius[-1] < LEAST_RADIUS) and distance_scatter > EXACT:
         return short, -slope
+    elif distance_scatter > STEPPED and np.ptp(log_distance) < np.log(LEAST_STEPPED_RANGE):
+        reason = "The counts fall in a few large steps, too few to give a slope within 10%."
     elif not 1 / MOST_BEND <= bend <= MOST_BEND:
         reason = "The counts bend too much on log axes to follow one power law."
     elif not 1 / MOST_DISAGREEMENT <= -slope * inverse <= MOST_DISAGREEMENT:

@@ -20,11 +20,13 @@ MODES = 32
 MODE_ENTRIES = 10_000_000
 PROBES_PER_BLOCK = 32
 MOST_BLOCKS = 128
-FEWEST_STEPS, MOST_STEPS = 24, 1000
+FEWEST_STEPS, MOST_STEPS = 20, 1000
 STANDARD_ERROR = 0.007
 # With fewer, the standard error would itself be too uncertain to stop on.
 FEWEST_SAMPLES = 16
-QUADRATURE_ERROR = 0.003
+# The first block's recurrences grow by this factor until C changes by less than the first error. Further
+# blocks stop at the length that came within the second, and so many pools measure what that leaves out.
+LENGTHENING, QUADRATURE_ERROR, SHORT_ERROR, SHIFT_POOLS = 1.25, 0.002, 0.02, 4
 # The most multiplications in the products with L: for the first block of probes, and for further blocks.
 FIRST_WORK, FURTHER_WORK = 2e11, 2e10
 TIMES_PER_DECADE = 25
@@ -81,32 +83,48 @@ class _Sampler:
     def samples(self) -> tuple[Floats, float]:
         """Each pool's `Points.moments`, and the first τ at which they have not converged."""
         step_work = PROBES_PER_BLOCK * (len(self.network.indices) + 5 * len(self.modes))
-        samples, steps, longest = self._first_block(min(MOST_STEPS, FIRST_WORK / step_work))
-        for _ in range(min(MOST_BLOCKS, int(FURTHER_WORK / (steps * step_work)))):
-            error = _error(samples, self.tau)[self.tau < longest].max(initial=0)
+        first = self._probes(0)
+        with stage(0, 0):
+            short, full, longest = self._lengths(first, min(MOST_STEPS, FIRST_WORK / step_work))
+            samples = self._moments(first.points(full))
+            # Stopping short moves every pool's moments by nearly the same amount, so that is added back.
+            shift = samples[:SHIFT_POOLS].mean(axis=0) - self._moments(first.points(short, SHIFT_POOLS)).mean(
+                axis=0
+            )
+        for _ in range(min(MOST_BLOCKS, int(FURTHER_WORK / (short * step_work)))):
+            # The standard error is itself uncertain by this share.
+            error = _error(samples, self.tau)[self.tau < longest].max(initial=0) * (
+                1 + (2 * len(samples)) ** -0.5
+            )
             if error <= STANDARD_ERROR and len(samples) >= FEWEST_SAMPLES:
                 break
             done = (STANDARD_ERROR / max(error, STANDARD_ERROR)) ** 2
             with stage(done, done):
-                samples = np.concatenate([samples, self._moments(self._probes(len(samples)).points(steps))])
+                further = self._moments(self._probes(len(samples)).points(short))
+            samples = np.concatenate([samples, further + shift])
         return samples, longest
 
-    def _first_block(self, most_steps: float) -> tuple[Floats, int, float]:
-        """Lengthen the recurrences until C no longer changes."""
-        probes, steps, tau = self._probes(0), FEWEST_STEPS, self.tau
+    def _lengths(self, probes: Probes, most_steps: float) -> tuple[int, int, float]:
+        """Lengthen the recurrences until C no longer changes in one pool.
+
+        Gives the steps that come within `SHORT_ERROR`, all the steps, and the first τ that has not converged.
+        """
+        steps, tau, heats = FEWEST_STEPS, self.tau, {}
         before, lowest_before = np.full(len(tau), np.inf), np.inf
         while True:
-            with stage(0, 0):
-                points = probes.points(steps)
-            samples = self._moments(points)
-            heat = _entropy_and_heat(samples.mean(axis=0), tau)[1]
+            [points] = probes.points(steps, pools=1)
+            heats[steps] = heat = _entropy_and_heat(self._moments([points])[0], tau)[1]
             # While the lowest point still falls, C at times far beyond it is wrong, however steady.
-            lowest = min(each.values[0] for each in points)
+            lowest = points.values[0]
             unseen = (tau * lowest > 10) & (tau * self.values[-1] < 5) & (lowest < 0.99 * lowest_before)
             longest = tau[unseen | (np.abs(heat - before) > QUADRATURE_ERROR)].min(initial=np.inf)
-            if longest == np.inf or (steps > FEWEST_STEPS and 1.5 * steps > most_steps):
-                return samples, steps, float(longest)
-            steps, before, lowest_before = steps * 3 // 2, heat, lowest
+            if longest == np.inf or (steps > FEWEST_STEPS and LENGTHENING * steps > most_steps):
+                break
+            steps, before, lowest_before = int(LENGTHENING * steps), heat, lowest
+        near = (
+            length for length, each in heats.items() if (abs(each - heat) <= SHORT_ERROR)[tau < longest].all()
+        )
+        return min(near), steps, float(longest)
 
     def _probes(self, block: int) -> Probes:
         random = random_stream(self.seed, "specific heat", block)

@@ -31,6 +31,9 @@ DRIFT = 0.1
 SWING_PER_DECADE = 0.25
 # After a lattice's plateau, the finite size raises C by a factor of 1.5. Shortcuts raise it far more.
 MOST_RISE = 1.65
+# The finite size lifts C by this factor out of a lattice's valley only once S has fallen to about d_s.
+# Shortcuts do it while S is over this many times d_s, and then the valley's floor is too high as well.
+LIFT, EARLY = 1.15, 1.6
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -162,25 +165,28 @@ def _spectral_dimension(estimate: Estimate) -> Dimension:
     if plateau is None:
         return Dimension(reason="The specific heat never stays level over a tenfold range of times.")
     start, stop = plateau
-    level = _level(estimate.heat[start : stop + 1])
-    if estimate.heat[stop:].max() > MOST_RISE * level:
+    heat, floor = estimate.heat, _valley_floor(estimate.heat, start, stop)
+    level = float(heat[floor]) if floor else _flattest_level(heat[start : stop + 1])
+    lifted = estimate.entropy[floor:][heat[floor:] > LIFT * level] if floor else []
+    if heat[stop:].max() > MOST_RISE * level or max(lifted, default=0) > EARLY * 2 * level:
         return Dimension(
-            reason="The specific heat is level only at short times and then rises steeply, as it does when "
+            reason="The specific heat is level only at short times and then rises, as it does when "
             "shortcuts make a small world."
         )
     return Dimension(value=2 * level, span=(float(estimate.tau[start]), float(estimate.tau[stop])))
 
 
-def _level(plateau: Floats) -> float:
-    """The peaks on either side only add to C, so a single valley counts at its floor.
-
-    A fractal's plateau oscillates and an open lattice's slopes: they count at their flattest late stretch.
-    """
+def _valley_floor(heat: Floats, start: int, stop: int) -> int | None:
+    """The peaks on either side only add to C, so a plateau that is a single valley counts at its floor."""
     from scipy.signal import find_peaks
 
-    valleys, width = find_peaks(-plateau)[0], len(plateau) - 1
-    if len(valleys) == 1 and not len(find_peaks(plateau)[0]):
-        return float(plateau[valleys[0]])
+    valleys, peaks = (find_peaks(sign * heat[start : stop + 1])[0] for sign in (-1, 1))
+    return start + int(valleys[0]) if len(valleys) == 1 and not len(peaks) else None
+
+
+def _flattest_level(plateau: Floats) -> float:
+    """A fractal's plateau oscillates and an open lattice's slopes: each counts at its flattest late part."""
+    width = len(plateau) - 1
     halves = sliding_window_view(plateau[width // 4 :], width // 2)
     return float(halves[halves.std(axis=1).argmin()].mean())
 

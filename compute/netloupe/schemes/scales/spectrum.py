@@ -35,75 +35,87 @@ class Points(NamedTuple):
 
 
 class Probes:
-    """Lanczos recurrences from a block of random sign vectors, orthogonal to the constant and to `modes`."""
+    """Lanczos recurrences from a block of random sign vectors, orthogonal to the constant and to `modes`.
+
+    Vectors are in single precision, which halves the memory traffic, and their products in double.
+    """
 
     def __init__(self, network: Network, modes: Floats, count: int, random: np.random.Generator) -> None:
-        start = 2.0 * random.integers(2, size=(network.node_count, count), dtype=np.int8) - 1
-        start -= start.mean(axis=0)
+        size = network.node_count
+        bits = np.unpackbits(random.integers(256, size=(size, count // 8), dtype=np.uint8), axis=1)
+        start = bits - np.ones(size) @ bits / size
         start -= modes @ (modes.T @ start)
         self._network = network
-        self._vectors = (start / np.linalg.norm(start, axis=0)).astype(np.float32)
-        self._previous = np.zeros_like(self._vectors)
-        self._eigenvalue_count = len(start) - modes.shape[1] - 1
+        # A last row of zeros stands in for the neighbours that a node lacks.
+        self._vectors, self._previous = np.zeros((2, size + 1, count), np.float32)
+        self._vectors[:size] = start
+        self._eigenvalue_count = size - modes.shape[1] - 1
         self._diagonal: list[Floats] = []
-        self._beside = [np.zeros(count)]
+        # The vectors are not normalised in place, which would take another pass.
+        self._lengths = [np.full(count, np.inf), np.sqrt(_pooled(np.einsum("ij,ij->j", start, start)))]
 
-    def points(self, steps: int) -> list[Points]:
-        """The remaining eigenvalues as each pool of probes sees them after this many steps."""
+    def points(self, steps: int, pools: int | None = None) -> list[Points]:
+        """The remaining eigenvalues as the first `pools`, or all, see them after this many steps."""
         for step in range(len(self._diagonal), steps):
             report(step / steps, MESSAGE)
             self._step()
-        diagonals, besides = np.transpose(self._diagonal[:steps]), np.transpose(self._beside[1:steps])
+        diagonals, besides = np.transpose(self._diagonal[:steps]), np.transpose(self._lengths[2 : steps + 1])
         found = []
-        for diagonal, beside in zip(diagonals[::POOLED], besides[::POOLED], strict=True):
-            length = 1 + np.count_nonzero(beside)
+        for diagonal, beside in zip(diagonals[::POOLED][:pools], besides[::POOLED][:pools], strict=True):
+            length = 1 + np.isfinite(beside).sum()
             values, vectors = linalg.eigh_tridiagonal(diagonal[:length], beside[: length - 1])
             found.append(Points(np.maximum(values, 0), self._eigenvalue_count * vectors[0] ** 2))
         return found
 
     def _step(self) -> None:
-        diagonal, length = _lanczos_step(
-            self._network.indptr, self._network.indices, self._vectors, self._previous, self._beside[-1]
-        )
+        links, (before, now) = (self._network.indptr, self._network.indices), self._lengths[-2:]
+        diagonal, length = _lanczos_step(*links, self._vectors, self._previous, now, before)
         self._diagonal.append(diagonal)
-        self._beside.append(length)
+        self._lengths.append(length)
         self._vectors, self._previous = self._previous, self._vectors
 
 
 @kernel
 def _lanczos_step(
-    indptr: Indices, indices: Indices, vectors: Array, previous: Array, back: Floats
+    indptr: Indices, indices: Indices, vectors: Array, previous: Array, lengths: Floats, before: Floats
 ) -> tuple[Floats, Floats]:
-    """Overwrite `previous` with the next vectors. Gives the new diagonal and off-diagonal entries.
+    """Overwrite `previous` with the next vectors. Gives the new diagonal entries, and the new lengths.
 
-    Vectors are in single precision, which halves the memory traffic, and their products in double.
+    `lengths` are those of `vectors`, and `before` those of `previous`. An exhausted probe's is infinite.
     """
-    size, width = vectors.shape
-    diagonal, squares, row = np.zeros(width), np.zeros(width), np.empty(width, np.float32)
+    size, width = len(indptr) - 1, vectors.shape[1]
+    scale, back = (
+        (1 / lengths).astype(np.float32),
+        np.where(lengths < np.inf, lengths / before, 0).astype(np.float32),
+    )
+    products, squares, zeros = np.zeros(width), np.zeros(width), np.uint32(size)
+    row = np.empty(width, np.float32)
     for node in range(size):
-        degree = indptr[node + 1] - indptr[node]
+        stop = indptr[node + 1]
+        degree = np.float32(stop - indptr[node])
         for probe in range(width):
-            row[probe] = degree * vectors[node, probe] - back[probe] * previous[node, probe]
-        for link in range(indptr[node], indptr[node + 1]):
-            neighbour = np.uint32(indices[link])
+            row[probe] = degree * vectors[node, probe]
+        # Four neighbours at a time, since reading and writing the sums takes most of the time.
+        for link in range(indptr[node], stop, 4):
+            a = np.uint32(indices[link])
+            b = np.uint32(indices[link + 1]) if link + 1 < stop else zeros
+            c = np.uint32(indices[link + 2]) if link + 2 < stop else zeros
+            d = np.uint32(indices[link + 3]) if link + 3 < stop else zeros
             for probe in range(width):
-                row[probe] -= vectors[neighbour, probe]
+                row[probe] -= vectors[a, probe] + vectors[b, probe] + vectors[c, probe] + vectors[d, probe]
         for probe in range(width):
-            previous[node, probe] = row[probe]
-            diagonal[probe] += row[probe] * vectors[node, probe]
-    diagonal = _pooled(diagonal)
+            onward = scale[probe] * row[probe] - back[probe] * previous[node, probe]
+            previous[node, probe] = onward
+            products[probe] += onward * vectors[node, probe]
+    diagonal = _pooled(products) / lengths
+    along = (diagonal / lengths).astype(np.float32)
     for node in range(size):
         for probe in range(width):
-            onward = previous[node, probe] - diagonal[probe] * vectors[node, probe]
+            onward = previous[node, probe] - along[probe] * vectors[node, probe]
             previous[node, probe] = onward
             squares[probe] += onward * onward
     squares = _pooled(squares)
-    length = np.where(squares < EXHAUSTED**2, 0.0, np.sqrt(squares))
-    scale = ((length > 0) / np.maximum(length, EXHAUSTED)).astype(np.float32)
-    for node in range(size):
-        for probe in range(width):
-            previous[node, probe] *= scale[probe]
-    return diagonal, length
+    return diagonal, np.where(squares < EXHAUSTED**2, np.inf, np.sqrt(squares))
 
 
 @kernel

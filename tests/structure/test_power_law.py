@@ -38,6 +38,11 @@ def test_the_error_covers_the_exponent_of_the_hidden_degrees(nodes, gamma):
     assert np.median([law.gamma_error for law in laws]) < 0.1 * gamma
 
 
+def test_the_error_covers_the_bend_among_the_hubs_near_an_exponent_of_two():
+    law = degree_power_law(nl.generate_s1(1000, gamma=2.1, seed=33).network)
+    assert 0.2 < law.gamma - 2.1 < 2 * law.gamma_error
+
+
 def test_a_true_power_law_is_not_rejected_for_its_size():
     random = np.random.default_rng(1)
     degree = random.zipf(2.505, 1_000_000)

@@ -36,7 +36,7 @@ class PowerLaw(Result):
     """P(k) ∝ k^−γ for k ≥ `cut_off`. Without a heavy tail `gamma` is None, and `sentence` says why.
 
     `gamma_error` is a standard error. It covers the choice of cut-off and, where the law holds only in the
-    tail, the bias from the bend below it.
+    tail, the bias from the bends below it and among the hubs.
     """
 
     gamma: float | None = None
@@ -122,7 +122,7 @@ def degree_power_law(graph: NetworkLike, *, seed: int = 0, progress: Progress | 
         refits.append(min(_tails(*sample, log_norms)))
     p_value = (1 + sum(refit.ks_distance >= tail.ks_distance for refit in refits)) / (1 + _DRAWS)
     scatter = math.sqrt(np.mean([(refit.gamma - tail.gamma) ** 2 for refit in refits]))
-    error = math.hypot(max(scatter, tail.gamma_error), _bend_bias(tail, tails))
+    error = math.hypot(max(scatter, tail.gamma_error), _bend_bias(tail, tails, math.sqrt(degree.sum())))
     digits = max(2, math.ceil(-math.log10(error)))
     fit = f"γ = {tail.gamma:.{digits}f} ± {error:.{digits}f} for k ≥ {tail.cut_off}"
     return PowerLaw(
@@ -139,17 +139,20 @@ def degree_power_law(graph: NetworkLike, *, seed: int = 0, progress: Progress | 
     )
 
 
-def _bend_bias(tail: _Tail, tails: list[_Tail]) -> float:
+def _bend_bias(tail: _Tail, tails: list[_Tail], structural_cut_off: float) -> float:
     """How far γ is typically off where the lowest degrees depart from the law, and 0 where they follow it.
 
     Such degrees approach the law as k^−γ (1 + a/k). With Poisson noise on hidden degrees a = γ(γ − 1)/2, and
     preferential attachment has the same size with the other sign. To first order that moves the estimate by
-    a(γ − 1)²/(γ² k_min).
+    a(γ − 1)²/(γ² k_min). Hubs bend away too, past the structural cut-off k_s = √(⟨k⟩N), and the part of the
+    tail that lies there is worth (γ − 1)(k_min/k_s)^(γ − 1).
     """
     whole = max(tails, key=lambda each: (each.nodes, each.cut_off))
     if whole.ks_distance * math.sqrt(whole.nodes) < _CLEAR_DEPARTURE:
         return 0.0
-    return (tail.gamma - 1) ** 3 / (2 * tail.gamma * tail.cut_off)
+    slope = tail.gamma - 1
+    from_hubs = slope * math.pow(min(tail.cut_off / structural_cut_off, 1), slope)
+    return slope**3 / (2 * tail.gamma * tail.cut_off) + from_hubs
 
 
 def _tails(degrees: Counts, counts: Counts, log_norms: Floats) -> list[_Tail]:

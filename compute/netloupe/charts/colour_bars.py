@@ -20,5 +20,9 @@ def add_colour_bars(axes: Any, scales: Sequence[Scale]) -> None:
         place = axes.inset_axes((1.03 + BAR_SPACING * number, 0.1, 0.03, 0.8))
         colours = ScalarMappable(Normalize(*scale.limits), ListedColormap(scale.palette))
         ticks = axis_ticks(Axis(whole=scale.stepped), scale.limits, 9 if scale.stepped else 6)
-        bar = axes.figure.colorbar(colours, cax=place, label=printable(scale.label))
+        bar = axes.figure.colorbar(colours, cax=place)
+        # A lone symbol on its side reads as another one.
+        bar.set_label(
+            printable(scale.label), rotation=90 if len(scale.label) > 2 else 0, va="center", labelpad=8
+        )
         bar.set_ticks(list(ticks), labels=list(ticks.values()))

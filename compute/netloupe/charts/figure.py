@@ -53,7 +53,10 @@ def draw_into(axes: Any, chart: Chart, layer: int = 0) -> Any:
     _draw_marks(axes, chart)
     bars = chart.colour_bars()
     add_colour_bars(axes, bars)
-    _legend(axes, chart.legend(), loc="center left", bbox_to_anchor=(1.02 + BAR_SPACING * len(bars), 0.5))
+    if bars and not chart.equal_aspect and not chart.x.crowded:
+        _legend(axes, chart.legend(), loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3)
+    else:
+        _legend(axes, chart.legend(), loc="center left", bbox_to_anchor=(1.02 + BAR_SPACING * len(bars), 0.5))
     keep_as_text(axes)
     _thin_labels(axes, chart)
     return axes
@@ -90,9 +93,9 @@ def slide_png(chart: Chart) -> bytes:
 
 
 def _inches(chart: Chart) -> tuple[float, float]:
-    """A wide picture, such as a map, gets about the area of a square one."""
+    """A wide picture, such as a map, gets about the area of a square one. A grid of words is wider."""
     if not chart.equal_aspect:
-        return 4.6, 3.3
+        return 5.6 if chart.x.hidden and chart.y.hidden else 4.6, 3.3
     (left, right), (bottom, top) = chart.ranges()
     stretch = min(max(abs((right - left) / (top - bottom)), 0.3), 3) ** 0.5
     return 4.6 * stretch, 4.6 / stretch

@@ -38,7 +38,7 @@ def compare():
 def test_the_meta_network_opens_as_a_network(compare):
     rehearsal, section = compare
     view = section("Distances")
-    assert all_drawn(view.cards) and "example networks" in view.map.content.legend()
+    assert all_drawn(view.cards) and "Example networks" in view.map.content.legend()
     assert all(card.content.title.endswith("(example)") for card in view.cards)
     names = view.map.content.table["network"].tolist()
     view._pick([2])

@@ -77,7 +77,7 @@ def groups_chart(
         title=title,
         sentence=sentence,
         x=kept_axis(corpus.scales),
-        y=Axis(MEASURES[measure]),
+        y=Axis(f"Entropy {MEASURES[measure]}"),
         marks=[*behind, *means],
         table=corpus.mean_trajectories(measure),
     )

@@ -34,7 +34,7 @@ def node_points(
         y[nodes],
         size=4 if len(nodes) > 500 else 7,
         alpha=0.6,
-        label="Nodes" if len(nodes) == len(x) else f"{len(nodes):,} of {len(x):,} nodes",
+        label="" if len(nodes) == len(x) else f"{len(nodes):,} of {len(x):,} nodes",
         hover={"": node_labels(network)[nodes] if labels is None else labels[network.origin[nodes]]},
         ids=network.origin[nodes],
     )

@@ -146,7 +146,7 @@ def connection_matrix(clusters: Clusters, window: Extent | None) -> Chart:
     logs = np.log10(sums, out=np.full(shape, np.nan), where=sums > 0)
     # The faintest quarter of the cells share one colour, which leaves the palette to those that matter.
     low, high = np.quantile(logs[sums > 0], [0.25, 1]).round(1) + 0.0 if sums.any() else (0, 0)
-    label = f"{'weight' if network.weighted else 'links'} (powers of ten)"
+    label = f"{'Weight' if network.weighted else 'Links'} (powers of ten)"
     scale = Scale(label, float(low), float(high if high > low else low + 1), MATRIX_PALETTE)
     arrow = ("to ", "from ") if network.directed else ("", "")
     heatmap = Heatmap(

@@ -39,7 +39,7 @@ def map_chart(meta: MetaNetwork, given: str) -> Chart:
         Segments(x[ends[0]], y[ends[0]], x[ends[1]], y[ends[1]], colour=MUTED, alpha=0.45, label="2 nearest")
     ]
     own = np.arange(count) < len(meta.to_families)
-    for some, label, colour in ((own, given, BLUE), (~own, "references", ORANGE)):
+    for some, label, colour in ((own, given, BLUE), (~own, "References", ORANGE)):
         ids = np.flatnonzero(some)
         hover = {
             "": names[ids],
@@ -92,7 +92,7 @@ def distance_chart(meta: MetaNetwork) -> Chart:
     one, other = np.unravel_index(
         (distances + np.diag(np.full(len(order), np.inf))).argmin(), distances.shape
     )
-    scale = Scale("distance", 0, float(distances.max()) or 1, SEQUENTIAL[::-1])
+    scale = Scale("Distance", 0, float(distances.max()) or 1, SEQUENTIAL[::-1])
     named = len(order) <= NAMED_TICKS
     rows = {row + 0.5: f"{shortened(name, 24)}  {row + 1}" for row, name in enumerate(names)} if named else {}
     columns = {row + 0.5: str(row + 1) for row in range(len(order))} if named else {}

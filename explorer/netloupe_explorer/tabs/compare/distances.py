@@ -62,7 +62,7 @@ class DistancesView(SpectraSection):
                 return "Click a cell of the distances to compare two networks."
             return noted(network_distance(named[first], named[second]).chart(names=(first, second)), example)
 
-        load(self.map, lambda meta: meta.chart(label="example networks" if example else "your networks"))
+        load(self.map, lambda meta: meta.chart(label="Example networks" if example else "Your networks"))
         load(self.matrix, MetaNetwork.distance_chart)
         load(self.nearest, MetaNetwork.references_table)
         self.spectra.load(spectra, study, options, pair)

@@ -4,6 +4,7 @@ import doctest
 import importlib
 import inspect
 import pkgutil
+import re
 
 import pytest
 
@@ -16,6 +17,9 @@ FUNCTIONS = {
     for name in package.__all__
     if inspect.isfunction(member := getattr(package, name))
 }
+# These read, cut or count their input, and follow no paper.
+WITHOUT_A_SOURCE = {"checked_scales", "parse_scales", "placed_on", "table_columns", "triangle_counts"}
+WITHOUT_A_SOURCE |= {"example_series", "file_sequence", "time_windows"}
 
 
 @pytest.mark.parametrize(
@@ -44,3 +48,23 @@ def test_every_public_function_has_its_parameters_and_an_example():
         if ">>>" not in text or "+SKIP" in text:
             lacking.append(f"{name}: an example")
     assert lacking == []
+
+
+def test_every_analysis_names_its_source_and_its_place_in_the_three_papers():
+    topics = tuple(
+        f"netloupe.{each}" for each in ("geometry", "structure", "entropy", "markov", "schemes", "collapse")
+    )
+    sources = {
+        function.__name__: " ".join(inspect.getdoc(function).partition("References\n---")[2].split())
+        for function in FUNCTIONS.values()
+        if function.__module__.startswith(topics)
+    }
+    assert {name for name, source in sources.items() if not source} == WITHOUT_A_SOURCE
+    unplaced = {
+        name
+        for name, source in sources.items()
+        if re.search("Multiscale unfolding|Multiscale Entropy|KDIR", source)
+        and not re.search(r"\b(Eqs?\.|[Ss]ections?|Appendix|Figures?|Table) [A-Z]?\.?\d", source)
+    }
+    # These take a rule from the paper on renormalization, and no equation.
+    assert unplaced == {"curve_collapse", "layers_from", "mutual_links"}

@@ -143,7 +143,7 @@ def compression_entropy(
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Sections 3.2 and 3.4.
+    "Networks Multiscale Entropy Analysis", Section 3.2. The equation is in Section 3.4, without a number.
 
     Examples
     --------
@@ -216,7 +216,8 @@ def prediction_entropy(
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Sections 3.3 and 3.4.
+    "Networks Multiscale Entropy Analysis", Section 3.3. H is in Appendix A.2 and H* in Section 3.4, without
+    numbers.
 
     Examples
     --------

@@ -74,7 +74,8 @@ def entropy_trajectory(
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Sections 3.1 to 3.4. The rewired copies are netloupe's addition.
+    "Networks Multiscale Entropy Analysis", Sections 3.1 to 3.4. The equations are in Section 3.4, without
+    numbers. The rewired copies are netloupe's addition.
 
     Examples
     --------

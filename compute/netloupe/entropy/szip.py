@@ -84,7 +84,8 @@ def szip_code(
     References
     ----------
     Choi and Szpankowski, "Compression of graphical structures", IEEE Trans. Inf. Theory 58 (2012), as used in
-    "Networks Multiscale Entropy Analysis", Section 3.2.
+    "Networks Multiscale Entropy Analysis", Section 3.2 and Appendix A.1. L is the ideal length of their
+    arithmetic code.
 
     Examples
     --------

@@ -154,8 +154,8 @@ def link_law(embedding: Embedding, *, progress: Progress | None = None) -> LinkL
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018).
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 3A and 7.
 
     Examples
     --------
@@ -205,8 +205,8 @@ def congruency(layers: Shell, *, progress: Progress | None = None) -> Congruency
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018).
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 3A and 7.
 
     Examples
     --------

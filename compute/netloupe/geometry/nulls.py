@@ -46,6 +46,10 @@ def null_embedding(
     Embedding
         The null's map.
 
+    References
+    ----------
+    The nulls are netloupe's own: the paper on geometric renormalization has none.
+
     Examples
     --------
     >>> import netloupe as nl

@@ -80,8 +80,8 @@ def renormalize(
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018).
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Eqs. C10 to C15. Their form for β < 1 is not the paper's.
 
     Examples
     --------

@@ -110,8 +110,8 @@ def replica(shell: Shell, layer: int, *, seed: int = 0, progress: Progress | Non
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018), Figure 4.
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 4 and 13.
 
     Examples
     --------
@@ -194,8 +194,8 @@ def replica_dynamics(
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018), Figure 4.
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 4 and 13.
 
     Examples
     --------

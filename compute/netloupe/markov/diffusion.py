@@ -67,7 +67,7 @@ class Diffusion(Result):
             colours = np.full(len(probability), BLUE)
             return largest_bars(self.network, probability, colours, "probability", title, self.summary())
         lowest = min(-SHOWN_DECADES, -np.ceil(np.log10(len(probability))) - 1)
-        scale = Scale("probability (powers of ten)", lowest, 0)
+        scale = Scale("Probability (powers of ten)", lowest, 0)
         # Where the series is cut, any probability at all is news: it shows how far the steps reach.
         reached = probability > (0 if self.separation else 10.0**lowest)
         colours = scale.colours(np.log10(probability, out=np.full(len(probability), np.nan), where=reached))
@@ -116,7 +116,7 @@ def markov_diffusion(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014.
+    Johnson and Campbell, KDIR 2014, section 1.5, which gives the flow in words.
 
     Examples
     --------
@@ -199,7 +199,7 @@ def markov_matrix(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014.
+    Johnson and Campbell, KDIR 2014, section 1.6, where the equation has no number.
 
     Examples
     --------

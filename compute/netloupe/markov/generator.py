@@ -137,8 +137,8 @@ def markov_generator(
 
     References
     ----------
-    Johnson and Campbell, "Mathematical foundations of networks supporting cluster identification",
-    KDIR 2014, 277-285.
+    Johnson and Campbell, "Mathematical foundations of networks supporting cluster identification", KDIR 2014,
+    277-285, section 1.6, which gives the recipe in words.
 
     Examples
     --------

@@ -66,6 +66,10 @@ def compare_schemes(
         clustering and of the modularity, the mean relative error of the nine lowest non-zero Laplacian
         eigenvalues, and the largest supernode's share of the nodes.
 
+    References
+    ----------
+    The comparison is netloupe's own. Each scheme's function names its source.
+
     Examples
     --------
     >>> import netloupe as nl

@@ -64,6 +64,11 @@ def layers_from(graph: NetworkLike, *partitions: Partition, progress: Progress |
     GroupLayers
         The layers, with supernodes named after the groups.
 
+    References
+    ----------
+    The groups are the user's. Supernodes are linked by the rule of García-Pérez, Boguñá and Serrano,
+    "Multiscale unfolding of real networks by geometric renormalization", Nature Physics 14, 583 (2018).
+
     Examples
     --------
     >>> import netloupe as nl

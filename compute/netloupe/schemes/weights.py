@@ -247,6 +247,11 @@ def weighted_layer(graph: NetworkLike, layers: Hierarchy, layer: int, *, rule: R
     Network
         The layer, undirected and weighted.
 
+    References
+    ----------
+    Zheng, García-Pérez, Boguñá and Serrano, "Geometric renormalization of weighted networks", Communications
+    Physics 7, 97 (2024).
+
     Examples
     --------
     >>> import netloupe as nl

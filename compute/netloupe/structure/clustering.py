@@ -103,6 +103,10 @@ def mean_clustering(graph: NetworkLike, *, progress: Progress | None = None) -> 
     float
         The mean, or 0 if no node has two links. networkx's `average_clustering` counts the other nodes as 0.
 
+    References
+    ----------
+    Watts and Strogatz, "Collective dynamics of 'small-world' networks", Nature 393, 440 (1998).
+
     Examples
     --------
     >>> import networkx as nx, netloupe as nl

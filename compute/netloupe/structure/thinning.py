@@ -40,6 +40,11 @@ def mutual_links(graph: NetworkLike, *, progress: Progress | None = None) -> Net
     Network
         The same nodes. A link weighs the sum of its two directions' weights.
 
+    References
+    ----------
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), who keep only such links of a directed network.
+
     Examples
     --------
     >>> import networkx as nx, netloupe as nl
@@ -84,7 +89,7 @@ def disparity_filter(graph: NetworkLike, alpha: float = 0.05, *, progress: Progr
 
     References
     ----------
-    Serrano, Boguñá and Vespignani, PNAS 106, 6483 (2009).
+    Serrano, Boguñá and Vespignani, PNAS 106, 6483 (2009), Eq. 2.
 
     Examples
     --------

@@ -95,8 +95,8 @@ def coarsen(
 
     References
     ----------
-    Loukas, "Graph reduction with spectral and cut guarantees", JMLR 20 (2019), as used in "Networks
-    Multiscale Entropy Analysis", Section 3.1.
+    Loukas, "Graph reduction with spectral and cut guarantees", JMLR 20 (2019), for the cost. The levels are
+    those of "Networks Multiscale Entropy Analysis", Section 3.1, Eq. 1.
 
     Examples
     --------

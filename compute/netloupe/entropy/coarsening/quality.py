@@ -101,7 +101,8 @@ def coarsening_quality(coarsening: Coarsening, *, progress: Progress | None = No
 
     References
     ----------
-    Loukas, "Graph reduction with spectral and cut guarantees", JMLR 20 (2019).
+    Loukas, "Graph reduction with spectral and cut guarantees", JMLR 20 (2019). The inequality is in "Networks
+    Multiscale Entropy Analysis", Section 3.1, without a number.
 
     Examples
     --------

@@ -122,7 +122,7 @@ def trajectory_clusters(corpus: Corpus, k: int = 3, *, seed: int = 0) -> Traject
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Figure 4 and Table 2.
+    "Networks Multiscale Entropy Analysis", Section 4.3, Figure 4 and Table 2.
 
     Examples
     --------

@@ -184,7 +184,7 @@ def predictability_regressions(corpus: Corpus, predictor: Predictor = "adamic_ad
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Table 3.
+    "Networks Multiscale Entropy Analysis", Section 4.5 and Table 3.
 
     Examples
     --------

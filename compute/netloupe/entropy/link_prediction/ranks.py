@@ -98,7 +98,7 @@ def link_ranks(
 
     References
     ----------
-    "Networks Multiscale Entropy Analysis", Section 3.3.
+    "Networks Multiscale Entropy Analysis", Section 3.3. The scores are in Appendix A.2, without numbers.
 
     Examples
     --------

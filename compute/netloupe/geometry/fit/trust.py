@@ -259,6 +259,10 @@ def aligned_angles(theta: Floats, reference: Floats) -> Floats:
     numpy.ndarray
         `theta`, aligned, in [0, 2π).
 
+    References
+    ----------
+    The alignment is netloupe's own.
+
     Examples
     --------
     >>> import netloupe as nl

@@ -50,8 +50,8 @@ def predicted_nu(gamma: ArrayLike, beta: ArrayLike) -> Floats:
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018).
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Eqs. 5 and 6.
 
     Examples
     --------

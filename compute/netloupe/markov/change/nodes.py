@@ -129,6 +129,10 @@ def node_changes(step: Step, count: int = 10, *, progress: Progress | None = Non
     -------
     NodeChanges
 
+    References
+    ----------
+    Johnson and Campbell, KDIR 2014, section 2.1, for the entropies. The test of activity is not theirs.
+
     Examples
     --------
     >>> import networkx as nx, netloupe as nl

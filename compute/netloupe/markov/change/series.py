@@ -157,9 +157,9 @@ class Change(Result):
         burst = np.isin(np.arange(len(x)), list(self.burst_steps))
         marks: list[Mark] = [Line(x, rates, width=1.5)]
         for some, label, colour in (
-            (~self.unusual, "usual", BLUE),
-            (self.unusual & ~burst, "structure changes", RED),
-            (burst, "a burst starts or ends", ORANGE),
+            (~self.unusual, "Usual", BLUE),
+            (self.unusual & ~burst, "Structure changes", RED),
+            (burst, "A burst starts or ends", ORANGE),
         ):
             if len(ids := np.flatnonzero(some)):
                 shown = {name: column[ids] for name, column in hover.items()}
@@ -168,15 +168,15 @@ class Change(Result):
                 )
         chosen = [self.checked_step(step)]
         marks.append(
-            Points(x[chosen], rates[chosen], marker="ring", size=17, colour=INK, label="chosen step")
+            Points(x[chosen], rates[chosen], marker="ring", size=17, colour=INK, label="Chosen step")
         )
         if (errors := self.errors / np.diff(self.times)).any():
             marks.append(
-                Segments(x, np.maximum(rates - errors, 0), x, rates + errors, label="sampling error")
+                Segments(x, np.maximum(rates - errors, 0), x, rates + errors, label="Sampling error")
             )
         if self.threshold is not None:
             level = [self.threshold] * 2
-            marks.append(Line(x[[0, -1]], level, colour=RED, dash="dashed", width=1, label="threshold"))
+            marks.append(Line(x[[0, -1]], level, colour=RED, dash="dashed", width=1, label="Threshold"))
         named = np.arange(0, len(x), -(-len(x) // 8))
         return Chart(
             title="Rate of change",
@@ -239,7 +239,8 @@ def change_over_time(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014.
+    Johnson and Campbell, KDIR 2014, section 2.1, which gives the rate in words. The test of activity is not
+    theirs.
 
     Examples
     --------

@@ -106,7 +106,7 @@ class MetaNetwork(Result):
         "together. Lines lead to each one's two nearest. Diamonds are model networks, as landmarks. A flat "
         "map can only approximate the distances.",
     )
-    def chart(self, *, label: str = "networks compared") -> Chart:
+    def chart(self, *, label: str = "Networks compared") -> Chart:
         """`label` is the legend's word for the networks given. A pick reports positions in `names`."""
         return drawing.map_chart(self, label)
 
@@ -163,7 +163,7 @@ def meta_network(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014, section 2.2.
+    Johnson and Campbell, KDIR 2014, section 2.2, which gives the weight in words.
 
     Examples
     --------

@@ -98,7 +98,7 @@ def network_distance(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014, section 2.1.
+    Johnson and Campbell, KDIR 2014, section 2.1, which gives the distance in words.
 
     Examples
     --------

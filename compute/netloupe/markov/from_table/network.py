@@ -145,7 +145,7 @@ def table_network(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014, section 2.4.
+    Johnson and Campbell, KDIR 2014, section 2.4, which gives the weight in words, with a bandwidth of 1.
 
     Examples
     --------

@@ -27,8 +27,8 @@ MODES = 20
 MOST_MODES = 200
 LEADING_NODES = 30
 # Modes have a root mean square of 1. A few extreme nodes must not wash the rest out.
-ENTRY_SCALE = Scale("pattern's value", -2, 2, DIVERGING)
-PHASE_SCALE = Scale("phase", -np.pi, np.pi, CYCLIC)
+ENTRY_SCALE = Scale("Pattern's value", -2, 2, DIVERGING)
+PHASE_SCALE = Scale("Phase", -np.pi, np.pi, CYCLIC)
 FAINT_MAGNITUDE = 0.1
 
 
@@ -250,7 +250,7 @@ def markov_modes(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014, section 2.3.
+    Johnson and Campbell, KDIR 2014, section 2.3, which has no numbered equation.
 
     Examples
     --------

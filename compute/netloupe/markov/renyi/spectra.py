@@ -199,7 +199,7 @@ def renyi_spectra(
 
     References
     ----------
-    Johnson and Campbell, KDIR 2014, section 2.1.
+    Johnson and Campbell, KDIR 2014, in words: section 1.6 for order 2, and section 2.1 for the higher orders.
 
     Examples
     --------

@@ -69,7 +69,7 @@ class BoxCounts(Result):
     )
     def chart(self) -> Chart:
         width, used = 2 * self.radius + 1, np.isfinite(self.distance)
-        marks: list[Mark] = [Line(width, self.boxes, colour=BLUE, dots=True, label="Boxes")]
+        marks: list[Mark] = [Line(width, self.boxes, colour=BLUE, dots=True)]
         if self.dimension.value:
             marks.append(Points(width[used], self.boxes[used], colour=ORANGE, label="Used for the dimension"))
         return Chart(

@@ -135,7 +135,7 @@ def specific_heat(
     References
     ----------
     Villegas, Gili, Caldarelli and Gabrielli, "Laplacian renormalization group for heterogeneous networks",
-    Nature Physics 19, 445 (2023).
+    Nature Physics 19, 445 (2023). The weights p are the eigenvalues of their Eq. 1.
 
     Examples
     --------
@@ -167,8 +167,8 @@ def _spectral_dimension(estimate: Estimate) -> Dimension:
     start, stop = plateau
     heat, floor = estimate.heat, _valley_floor(estimate.heat, start, stop)
     level = float(heat[floor]) if floor else _flattest_level(heat[start : stop + 1])
-    lifted = estimate.entropy[floor:][heat[floor:] > LIFT * level] if floor else []
-    if heat[stop:].max() > MOST_RISE * level or max(lifted, default=0) > EARLY * 2 * level:
+    lifted_at = estimate.entropy[floor:][heat[floor:] > LIFT * level].max(initial=0) if floor else 0
+    if heat[stop:].max() > MOST_RISE * level or lifted_at > EARLY * 2 * level:
         return Dimension(
             reason="The specific heat is level only at short times and then rises, as it does when "
             "shortcuts make a small world."

@@ -101,6 +101,11 @@ def degree_curves(graph: NetworkLike, *, progress: Progress | None = None) -> Cu
     Curves
         The three curves, raw or rescaled.
 
+    References
+    ----------
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 2 and 6, for the three curves. The bins are netloupe's own.
+
     Examples
     --------
     >>> import networkx as nx, netloupe as nl
@@ -245,8 +250,8 @@ def layer_curves(hierarchy: Hierarchy, *, progress: Progress | None = None) -> L
 
     References
     ----------
-    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018).
+    García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric renormalization",
+    Nature Physics 14, 583 (2018), Figures 2 and 6.
 
     Examples
     --------

@@ -40,6 +40,10 @@ def curve_distance(original: Curves, layer: Curves, name: CurveName) -> float:
     float
         The distance, or NaN if either curve has no bin of 5 nodes.
 
+    References
+    ----------
+    The distance is netloupe's own. The paper on geometric renormalization judges the collapse by eye.
+
     Examples
     --------
     >>> import netloupe as nl
@@ -72,6 +76,10 @@ def collapse_distances(curves: LayerCurves) -> Floats:
     -------
     numpy.ndarray
         A row for each of layers 1, 2, ..., and columns for degree, neighbour degree and clustering.
+
+    References
+    ----------
+    The distance is netloupe's own. The paper on geometric renormalization judges the collapse by eye.
 
     Examples
     --------

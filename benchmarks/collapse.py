@@ -20,6 +20,8 @@ from benchmarks.harness import REFERENCE_DATA, peak_gigabytes, target, timed
 from netloupe import geometry, structure
 
 SIX = ("internet", "airports", "metabolic", "proteome", "music", "words")
+# The verdicts' limits were set on lower seeds.
+FIRST_SEED = 200
 
 
 def judged(embedding, seed=0, name=""):
@@ -44,7 +46,7 @@ def decided(layers, seed=0, name=""):
 
 def trials(model, nodes, count):
     """Networks and seeds, none of which had a part in setting the limits."""
-    for number in range(count):
+    for number in range(FIRST_SEED, FIRST_SEED + count):
         random = np.random.default_rng([zlib.crc32(model.__name__.encode()), nodes, number])
         # networkx's LFR generator gives up on some parameters, and some schemes find no layers.
         try:
@@ -75,15 +77,14 @@ def s1_rates(repeats):
 
 def false_rates(repeats):
     for nodes, most in ((300, 15), (1000, 3), (5000, 3)):
-        for name, weight in (("HELD_OUT", 1), ("CALIBRATION", 0.25), ("NESTED", 1)):
+        for name, weight in (("HELD_OUT", 1), ("CALIBRATION", 0.5)):
             count = math.ceil(weight * repeats / (4 if nodes > 1000 else 1))
             results = [
                 judged(nl.embed(graph, seed=seed), seed, model.__name__)
                 for model in getattr(models, name)
                 for graph, seed in trials(model, nodes, count)
             ]
-            goal = {} if name == "NESTED" else {"at_most": most}
-            passes(f"{name} networks of {nodes:,} nodes", results, **goal)
+            passes(f"{name} networks of {nodes:,} nodes", results, at_most=most)
 
 
 def real_networks(every):

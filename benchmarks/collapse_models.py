@@ -1,14 +1,14 @@
 """Networks on which the collapse verdict is tried. Each model draws its own parameters from `random`.
 
 Those in `CALIBRATION` and `HELD_OUT` have many triangles, but one typical scale or no geometry, so none
-should pass.
+should pass the geometric test.
 """
 
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
-from scipy.spatial import KDTree
+from scipy.spatial import Delaunay, KDTree
 
 import netloupe as nl
 
@@ -360,33 +360,249 @@ def pure_duplication(nodes, random):
     return nx.partial_duplication_graph(nodes, 5, copied, joined, seed=seed_from(random))
 
 
-# The verdict's limits were set on these models.
+def uneven_triad_growth(nodes, random):
+    """A new node links to a popular one and to some of its neighbours, in a number that varies."""
+    graph, ends, mean = nx.complete_graph(4), [0, 1, 2, 3], random.uniform(1.5, 5)
+    for new in range(4, nodes):
+        first = ends[random.integers(len(ends))]
+        others = [first, *random.permutation(list(graph[first]))[: random.geometric(1 / mean)].tolist()]
+        if random.random() < 0.3:
+            others.append(int(random.integers(new)))
+        graph.add_edges_from((new, other) for other in others)
+        ends += [new, *others]
+    return graph
+
+
+def copying(nodes, random):
+    """A new node links to a random one, and to each of its neighbours with a fixed chance."""
+    graph, copied = nx.complete_graph(3), random.uniform(0.25, 0.5)
+    for new in range(3, nodes):
+        parent = int(random.integers(new))
+        others = [parent, *(other for other in graph[parent] if random.random() < copied)]
+        graph.add_edges_from((new, other) for other in others)
+    return graph
+
+
+def divided_duplicates(nodes, random):
+    """A node splits in two, and each of its links stays with one of them or with both."""
+    graph, shared, joined = nx.complete_graph(5), random.uniform(0.35, 0.55), random.uniform(0.5, 1)
+    for new in range(5, nodes):
+        parent = int(random.integers(new))
+        graph.add_node(new)
+        for other in list(graph[parent]):
+            luck = random.random()
+            if luck < (1 + shared) / 2:
+                graph.add_edge(new, other)
+            if shared <= luck < (1 + shared) / 2:
+                graph.remove_edge(parent, other)
+        graph.add_edge(new, parent if random.random() < joined else int(random.integers(new)))
+    return graph
+
+
+def late_introductions(nodes, random):
+    """At each step a new node links to a random one, or a pair that once shared a neighbour is linked."""
+    graph, pending, closing = nx.path_graph(2), [], random.uniform(0.5, 0.8)
+    while len(graph) < nodes:
+        if pending and random.random() < closing:
+            graph.add_edge(*pending.pop(random.integers(len(pending))))
+        else:
+            new, met = len(graph), int(random.integers(len(graph)))
+            pending += [(new, other) for other in graph[met]]
+            graph.add_edge(new, met)
+    return graph
+
+
+def active_nodes(nodes, random):
+    """A new node links to the few active ones and replaces one of them. Some links go to hubs instead."""
+    size, astray = int(random.integers(3, 8)), random.uniform(0.1, 0.4)
+    graph, active, ends = nx.complete_graph(size), list(range(size)), list(range(size))
+    for new in range(size, nodes):
+        others = [ends[random.integers(len(ends))] if random.random() < astray else each for each in active]
+        graph.add_edges_from((new, other) for other in others)
+        ends += [new, *others]
+        chance = 1 / np.array([len(graph[node]) for node in active])
+        active[random.choice(size, p=chance / chance.sum())] = new
+    return graph
+
+
+def blocks_by_degree(nodes, random):
+    """Nodes of like degree form dense blocks, and spend their other links at random."""
+    degree = np.sort(np.rint(random.uniform(2, 5) * _weights(nodes, random))).astype(int)
+    chance, links, start = random.uniform(0.5, 0.9), [], 0
+    while start < nodes:
+        block = range(start, min(start + degree[start] + 1, nodes))
+        links += [pair for pair in combinations(block, 2) if random.random() < chance]
+        start = block.stop
+    return _graph(links, _random_cliques(degree, 2, (1 - chance) * degree.mean(), random))
+
+
+def fans(nodes, random):
+    """Small cliques, each wholly linked to one or two hubs of a random core."""
+    hubs = nodes // random.choice([10, 20, 40])
+    weight = _weights(hubs, random)
+    links = _random_cliques(weight, 2, random.uniform(3, 8), random)
+    for clique in np.array_split(np.arange(hubs, nodes), nodes // random.integers(2, 6)):
+        patrons = random.choice(hubs, random.integers(1, 3), p=weight / weight.sum())
+        links += combinations([*clique, *patrons], 2)
+    return _graph(links)
+
+
+def rows_and_columns(nodes, random):
+    """Many small tables, whose nodes may be linked if they share a row or a column, and some random links."""
+    side, chance = int(random.integers(4, 8)), random.uniform(0.6, 1)
+    tables = np.arange(nodes // side**2 * side**2).reshape(-1, side, side)
+    lines = [line for table in tables for line in (*table, *table.T)]
+    inside = [pair for line in lines for pair in combinations(line, 2) if random.random() < chance]
+    return _graph(inside, _random_cliques(np.ones(tables.size), 2, random.uniform(0.5, 2), random))
+
+
+def rewired_triangulation(nodes, random):
+    """A triangulation of random points in a square, with a fifth to two fifths of its links rewired."""
+    triangles = Delaunay(random.random((nodes, 2))).simplices
+    links = _graph(*(combinations(corners, 2) for corners in triangles)).edges
+    return _partly_rewired(links, random.uniform(0.2, 0.4), random)
+
+
+def teams_in_departments(nodes, random):
+    """Random teams, most of which are drawn from one department of a typical size."""
+    size, weight = int(random.integers(3, 6)), _weights(nodes, random)
+    departments = np.array_split(np.arange(nodes), nodes // random.choice([20, 40, 60]))
+    inside = [each[np.array(_random_cliques(weight[each], size, 2, random))] for each in departments]
+    return _graph(*inside, _random_cliques(weight, size, random.uniform(0.2, 0.8), random))
+
+
+def stacked_cliques(nodes, random):
+    """Each new node joins a random small clique. Then some of the links are rewired."""
+    size = int(random.integers(2, 5))
+    cliques, links = [tuple(range(size))], list(combinations(range(size), 2))
+    for new in range(size, nodes):
+        base = cliques[random.integers(len(cliques))]
+        links += [(new, other) for other in base]
+        cliques += [(*rest, new) for rest in combinations(base, size - 1)]
+    return _partly_rewired(links, random.uniform(0.1, 0.3), random)
+
+
+def citations(nodes, random):
+    """A paper cites a few recent or random ones, and one or two of the papers that each of them cites."""
+    cited, reach = [[1], [2], [0]], int(random.choice([30, 100, nodes]))
+    for new in range(3, nodes):
+        read = random.integers(max(new - reach, 0), new, random.integers(2, 4)).tolist()
+        copied = [other for each in read for other in random.choice(cited[each], random.integers(1, 3))]
+        cited.append([*read, *copied, random.integers(new)])
+    return _graph((paper, other) for paper, others in enumerate(cited) for other in others)
+
+
+def fading_friendships(nodes, random):
+    """Links form at random or between friends of friends, and random ones break."""
+    links = _random_cliques(np.ones(nodes), 2, random.uniform(5, 10), random)
+    graph, strangers = _graph(links), random.uniform(0.05, 0.3)
+    links = list(graph.edges)
+    for place in random.integers(len(links), size=5 * len(links)):
+        one, friend = random.permutation(links[random.integers(len(links))]).tolist()
+        other = int(random.choice(nodes if random.random() < strangers else list(graph[friend])))
+        if one != other and not graph.has_edge(one, other):
+            graph.remove_edge(*links[place])
+            graph.add_edge(one, other)
+            links[place] = one, other
+    return _graph(links)
+
+
+def words_in_a_window(nodes, random):
+    """Words are linked if they come close together in random sentences, each of which has a topic."""
+    weight = 1 / random.permutation(np.arange(1, nodes + 1)) ** random.uniform(0.5, 0.9)
+    topics = np.array_split(np.arange(nodes), random.choice([1, 5, 20]))
+    links = []
+    for number in range(nodes // 2):
+        topic = topics[number % len(topics)]
+        sentence = random.choice(topic, 7, p=weight[topic] / weight[topic].sum())
+        sentence[random.integers(7)] = random.integers(nodes)
+        links += [pair for gap in (1, 2) for pair in zip(sentence, sentence[gap:], strict=False)]
+    return _graph(links)
+
+
+def islands(nodes, random):
+    """Small squares of points that are linked if near, joined by random links."""
+    size, degree = int(random.choice([15, 25, 40])), random.uniform(6, 12)
+    points = random.random((nodes, 2)) + 3 * (np.arange(nodes) // size)[:, None]
+    near = KDTree(points).query_pairs(np.sqrt(degree / size / np.pi), output_type="ndarray")
+    return _graph(near, _random_cliques(_weights(nodes, random), 2, random.uniform(0.5, 2), random))
+
+
+def core_and_followers(nodes, random):
+    """A dense random core. Every other node links to a few core nodes, and sometimes to another follower."""
+    core = int(random.integers(15, 50))
+    inside = nx.gnp_random_graph(core, random.uniform(0.3, 0.8), seed=seed_from(random)).edges
+    followers = np.repeat(np.arange(core, nodes), random.integers(1, 6, nodes - core))
+    spokes = zip(followers, random.integers(core, size=len(followers)), strict=True)
+    return _graph(inside, spokes, _random_cliques(np.ones(nodes), 2, random.uniform(0, 1.5), random))
+
+
+def blown_up_hubs(nodes, random):
+    """Each node of a preferential-attachment network becomes a dense group, with a member for each link."""
+    links = int(random.integers(2, 4))
+    base = nx.barabasi_albert_graph(nodes // (2 * links), links, seed=seed_from(random))
+    owner, chance = np.array(base.edges).ravel(), random.uniform(0.6, 1)
+    inside = [pair for node in base for pair in combinations(np.flatnonzero(owner == node), 2)]
+    return _graph(np.arange(len(owner)).reshape(-1, 2), [pair for pair in inside if random.random() < chance])
+
+
+def homes_and_schools(nodes, random):
+    """Everyone has a home, which is a clique, and a class or an office, which is a random network."""
+    homes = np.array_split(np.arange(nodes), nodes // random.integers(3, 6))
+    places = random.permutation(nodes) // random.choice([10, 20, 30])
+    by_day = _blocks(np.ones(nodes), places, random, degree=random.uniform(3, 10))
+    return _graph(by_day.edges, *(combinations(home, 2) for home in homes))
+
+
+def fit_get_richer(nodes, random):
+    """A new node picks two nodes by fitness times degree, and links to them and to some of their neighbours."""
+    graph, fitness, friends = nx.complete_graph(5), random.random(nodes), int(random.integers(1, 5))
+    degree = np.where(np.arange(nodes) < 5, 4, 0)
+    for new in range(5, nodes):
+        met = random.choice(nodes, 2, p=fitness * degree / (fitness @ degree)).tolist()
+        others = list(
+            {*met, *(other for each in met for other in random.choice(list(graph[each]), friends).tolist())}
+        )
+        graph.add_edges_from((new, other) for other in others)
+        degree[others] += 1
+        degree[new] = len(others)
+    return graph
+
+
+def short_ribbons(nodes, random):
+    """Short strips in which each node links to the next few, joined by random links."""
+    strips = np.array_split(np.arange(nodes), nodes // random.choice([10, 20, 30]))
+    gaps = range(1, random.integers(3, 6))
+    inside = [pair for strip in strips for gap in gaps for pair in zip(strip, strip[gap:], strict=False)]
+    return _graph(inside, _random_cliques(_weights(nodes, random), 2, random.uniform(0.5, 3), random))
+
+
+# The verdicts' limits were set on these models.
 CALIBRATION = (
     *(holme_kim, random_triangles, random_cliques, flat_blocks, degree_corrected_blocks, caveman),
     *(projection, duplication, small_world, uneven_blocks, closed_triads, friends_of_friends),
     *(blocks_with_hubs, cliques_with_hubs, forest_fire, households, overlapping_groups, line_graph, lfr),
     *(gaussian_partition, ring_of_cliques, tree_of_cliques, twins, squared, intersection, clustered_points),
-    *(swapped_for_triangles, blocks_and_core, acquaintances, ring_with_hubs),
+    *(swapped_for_triangles, blocks_and_core, acquaintances, ring_with_hubs, blocks_in_blocks, wheels),
+    *(local_geometry, decorated_links, growing_teams, caves_on_a_grid, random_walk_growth, mixed_membership),
+    *(pure_triad_growth, pure_duplication, uneven_triad_growth, copying, divided_duplicates, active_nodes),
+    *(late_introductions, blocks_by_degree, fans, rows_and_columns, rewired_triangulation),
+    teams_in_departments,
 )
 # These set no limit.
 HELD_OUT = (
-    *(blocks_in_blocks, local_geometry, wheels, decorated_links, growing_teams, caves_on_a_grid),
-    *(random_walk_growth, mixed_membership),
+    *(stacked_cliques, citations, fading_friendships, words_in_a_window, islands, core_and_followers),
+    *(blown_up_hubs, homes_and_schools, fit_get_richer, short_ribbons),
 )
 UNSTRUCTURED = (random_graph, preferential_attachment, configuration_model)
 # In these the oldest nodes are the best linked, and form an earlier stage of the same network.
 GROWN = (
-    holme_kim,
-    duplication,
-    friends_of_friends,
-    forest_fire,
-    twins,
-    tree_of_cliques,
-    growing_teams,
-    random_walk_growth,
+    *(holme_kim, duplication, friends_of_friends, forest_fire, twins, tree_of_cliques, growing_teams),
+    *(random_walk_growth, pure_triad_growth, pure_duplication, uneven_triad_growth, copying),
+    *(late_introductions, stacked_cliques, fit_get_richer),
 )
-# These grow by local steps alone, which nests groups within groups. Their clustering often does survive.
-NESTED = (pure_triad_growth, pure_duplication)
+# These grow by local steps alone. At the end of their range they are random trees or random (1, 2)-flowers.
+NESTED = (pure_triad_growth, pure_duplication, copying, late_introductions)
 
 
 def seed_from(random):
@@ -403,6 +619,12 @@ def _graph(*lists_of_links):
     return nx.Graph(
         (int(one), int(other)) for links in lists_of_links for one, other in links if one != other
     )
+
+
+def _partly_rewired(links, share, random):
+    links = np.array(links)
+    moved = random.random(len(links)) < share
+    return _graph(links[~moved], random.permutation(links[moved].ravel()).reshape(-1, 2))
 
 
 def _random_cliques(weight, size, per_node, random):

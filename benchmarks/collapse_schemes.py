@@ -7,6 +7,7 @@ Each case makes what `curve_collapse` takes, from a size and a random generator.
 
 import argparse
 import math
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -166,54 +167,54 @@ def unrelated_models(nodes, random):
     return [model(nodes, random) for model in random.choice(models.CALIBRATION, 3, replace=False)]
 
 
-FRACTALS = (fractal_flower, random_tree, preferential_tree, triangular_lattice)
-CALIBRATION = (*models.UNSTRUCTURED, *models.CALIBRATION)
-# In a growing network the best linked nodes are the oldest, so thresholding does give back its own past.
-CALIBRATION_NOT_GROWN, HELD_OUT_NOT_GROWN = (
-    [model for model in group if model not in models.GROWN] for group in (CALIBRATION, models.HELD_OUT)
-)
+def by_models(cases_of, positives, undecided, negatives=()):
+    """A scheme's cases. The `undecided` models are counted apart, since a pass may be right for them."""
+    calibration, held_out = (
+        [model for model in group if model not in undecided]
+        for group in ((*models.UNSTRUCTURED, *models.CALIBRATION), models.HELD_OUT)
+    )
+    return positives, (*negatives, *cases_of(*calibration)), cases_of(*held_out), cases_of(*undecided)
 
-# For each scheme: cases that should pass, cases that set the limits and should not, and held-out ones.
+
+def by_default_layers(scheme, positives, undecided=models.NESTED):
+    return by_models(partial(under, scheme), under(scheme, *positives), undecided)
+
+
+TREES = (random_tree, preferential_tree)
+# For each scheme: cases that should pass, cases that set the limits and should not, held-out ones that should
+# not, and those with no known answer.
 CASES = {
-    "groups": (
-        (sectors,),
-        (random_groups, groups_by_degree, *communities_of(*CALIBRATION)),
-        communities_of(*models.HELD_OUT),
+    "groups": by_models(communities_of, (sectors,), models.NESTED, (random_groups, groups_by_degree)),
+    # In a growing network the best linked nodes are the oldest, so thresholding does give back its own past.
+    "degree": by_default_layers("degree", (scale_free_s1, pseudofractal), models.GROWN),
+    "boxes": by_default_layers("boxes", (fractal_flower, *TREES, triangular_lattice, pseudofractal)),
+    "laplacian": by_default_layers("laplacian", (fractal_flower, *TREES, triangular_lattice)),
+    "spectral": by_default_layers(
+        "spectral", (*TREES, triangular_lattice, pseudofractal, strongly_geometric_s1)
     ),
-    "degree": [
-        under("degree", *group)
-        for group in ((scale_free_s1, pseudofractal), CALIBRATION_NOT_GROWN, HELD_OUT_NOT_GROWN)
-    ],
-    **{
-        scheme: [under(scheme, *group) for group in (positives, CALIBRATION, models.HELD_OUT)]
-        for scheme, positives in (
-            ("boxes", (*FRACTALS, pseudofractal)),
-            ("laplacian", FRACTALS),
-            (
-                "spectral",
-                (random_tree, preferential_tree, triangular_lattice, pseudofractal, strongly_geometric_s1),
-            ),
-        )
-    },
     "snapshots": (
         (one_s1_model, growing_network, points_in_a_square),
         (other_beta, other_gamma, one_rewired, all_rewired, random_graphs),
         (unrelated_models,),
+        (),
     ),
 }
 
 
 def rates(scheme, nodes, repeats):
-    positives, *negatives = CASES[scheme]
+    positives, *others = CASES[scheme]
     for case in positives:
         results = [decided(*trial) for trial in trials(case, nodes, 4 * repeats)]
         passes(f"{scheme}, {nodes:,} nodes: {case.__name__}", results)
-    for name, cases in zip(("calibration", "held-out"), negatives, strict=True):
-        count = repeats * max(12 // len(cases), 1)
-        results = [
-            decided(*trial, name=case.__name__) for case in cases for trial in trials(case, nodes, count)
-        ]
-        passes(f"{scheme}, {nodes:,} nodes: {name} negatives", results, at_most=3 if nodes >= 1000 else 15)
+    few = {"at_most": 3 if nodes >= 1000 else 15}
+    goals = {"calibration negatives": few, "held-out negatives": few, "grown networks": {}}
+    for (name, goal), cases in zip(goals.items(), others, strict=True):
+        if cases:
+            count = repeats * max(20 // len(cases), 1)
+            results = [
+                decided(*trial, name=case.__name__) for case in cases for trial in trials(case, nodes, count)
+            ]
+            passes(f"{scheme}, {nodes:,} nodes: {name}", results, **goal)
 
 
 def main():

@@ -22,7 +22,6 @@ from netloupe.core.progress import Progress, report, reporting, reporting_to
 from netloupe.core.seeds import checked_seed
 from netloupe.geometry.fit.trust import map_trust
 from netloupe.geometry.renormalization import Shell
-from netloupe.schemes.registry import scheme_of
 from netloupe.structure.curves.comparable import Fault, layer_faults, not_compared, without_faults
 
 Layers: TypeAlias = Hierarchy | Iterable[NetworkLike] | Mapping[str, NetworkLike]
@@ -213,13 +212,10 @@ def _decided_by_model(
 
 def _decided_by_null(collapse: Collapse, most: int, step: Step, bar: float) -> Collapse:
     """Further draws can only take a pass away, so the drawing stops at a clear failure."""
-    references, (kind,) = collapse.references, collapse.nulls
-    merges = isinstance(references, SchemeReferences) and scheme_of(references.layers).merges
+    (kind,) = collapse.nulls
     for number in range(most):
         collapse = _with_another(collapse, kind, step, bar * number / most)
-        evidence = scheme_rule.weighed(
-            collapse.observed, collapse.drawn(kind), merges=merges, snapshots=collapse.scheme == "snapshots"
-        )
+        evidence = scheme_rule.weighed(collapse.observed, collapse.drawn(kind), collapse.scheme)
         finding = evidence.finding()
         if finding.verdict != "self-similar" and not finding.close_to:
             break

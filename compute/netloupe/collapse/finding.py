@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from netloupe.structure.curves.distances import COLLAPSES_WITHIN
+
 Verdict = Literal["self-similar", "fades", "does not collapse", "can't tell"]
 Cause = Literal[
     "clustering kept",
@@ -22,6 +24,12 @@ Cause = Literal[
     "few triangles",
     "triangles appear",
     "no contrast",
+    "curve drifts",
+    "few bridges",
+    "beyond the model",
+    "links stay apart",
+    "partly kept",
+    "lost in small layers",
     "null does as well",
     "map not trusted",
 ]
@@ -36,6 +44,8 @@ _VERDICTS: dict[Cause, Verdict] = {
 }
 
 LEAST_SHARE_KEPT = 0.55
+# A c(k) that moves less than this, half the distance at which it fails to collapse, never withholds a pass.
+SMALL_DISTANCE = COLLAPSES_WITHIN / 2
 # With less excess clustering than this, a network has too few triangles to follow.
 LEAST_EXCESS = 0.1
 # A layer is judged if its two references lie this far apart, outright and in standard deviations.

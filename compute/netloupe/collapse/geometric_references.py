@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, cast
 
 import numpy as np
 
+from netloupe.collapse.bridges import bridge_share
 from netloupe.collapse.measures import Draw, Step, measured, uncached
 from netloupe.core.network import Network
 from netloupe.core.seeds import derived_seed
@@ -77,7 +78,8 @@ def model_embedding(embedding: Embedding, draw: int, seed: int) -> Embedding:
 
 
 def measured_map(embedding: Embedding, r: int, compared: tuple[int, ...]) -> Draw:
-    return measured(_merged_layers(embedding, r), compared)
+    draw = measured(_merged_layers(embedding, r), compared)
+    return replace(draw, bridges=bridge_share(embedding.network))
 
 
 def _merged_layers(embedding: Embedding, r: int) -> Iterator[Network]:

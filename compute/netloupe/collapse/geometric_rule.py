@@ -12,6 +12,7 @@ from netloupe.collapse.finding import (
     LEAST_EXCESS,
     LEAST_SHARE_KEPT,
     MARGIN,
+    SMALL_DISTANCE,
     Finding,
     with_margin,
 )
@@ -24,6 +25,16 @@ from netloupe.structure.layerwise import columns_by_layer
 _MOST_GROWTH = 1.15
 # The S¹ model's own c(k) moves where β is low, so the limit follows the model's distance, up to a point.
 _PAST_MODEL, _MOST_DISTANCE = 0.08, 0.55
+# For a pass, c(k) may move this many times as far as the model's.
+_TIMES_MODEL = np.sqrt(2)
+# Between S¹ networks, the first step's ν has about this standard deviation, times √nodes.
+_GROWTH_SPREAD = 0.6
+# For a pass, ν may exceed the model's by this much, and by two such deviations.
+_GROWTH_PAST_MODEL = 0.045
+# A network has too few local bridges with under this part of the model's, if that is this many of its links.
+_LEAST_BRIDGES, _BRIDGE_GAP = 0.5, 0.02
+# The model has the network's clustering unless no β gives that much. It may fall this far short.
+_MOST_EXCESS_PAST_MODEL = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -32,7 +43,10 @@ class GeometricEvidence(Result):
 
     `network`, `model` and `shuffled` are mean excess clustering. `spread` is its standard deviation between
     draws of the model, and `error` the standard error of the network's place between the two references.
-    `distance` is that of c(k), as a mean over the network's maps.
+    `distance` is that of c(k), and `degree_growth` is ν in the first step, both as means over the network's
+    maps. Past `distance_limit` the network doesn't collapse. Past `drift_limit` or `degree_growth_limit`, its
+    layers change too unlike the model's for a pass. A pass also needs `bridges`, the share of links that lie
+    in no triangle, to reach `least_bridges`.
     """
 
     network: Floats
@@ -43,6 +57,13 @@ class GeometricEvidence(Result):
     distance: float
     distance_error: float
     distance_limit: float
+    drift_limit: float
+    degree_growth: float
+    degree_growth_error: float
+    degree_growth_limit: float
+    bridges: float
+    bridges_error: float
+    least_bridges: float
 
     @property
     def contrast(self) -> Floats:
@@ -81,12 +102,19 @@ def weighed(
     """
     spread = maps[0].spread
     excess, model = (pd.DataFrame([draw.excess for draw in draws]) for draws in (maps, models))
-    # A few draws can agree by luck, so their spread is never taken as less than the usual one.
-    variance, model_variance = (np.fmax(each.var(), spread**2) / len(each) for each in (excess, model))
+    variance, model_variance = (_variance_of_mean(each, spread) for each in (excess, model))
     distance, model_distance = (
         pd.Series([draw.distance() for draw in draws]).replace(np.inf, np.nan) for draws in (maps, models)
     )
-    allowed = min(np.nan_to_num(model_distance.mean()) + _PAST_MODEL, _MOST_DISTANCE) + 3 * spread[0]
+    usual_distance = np.nan_to_num(model_distance.mean())
+    allowed = min(usual_distance + _PAST_MODEL, _MOST_DISTANCE) + 3 * spread[0]
+    growth, model_growth = (pd.Series([draw.degree_growth for draw in draws]) for draws in (maps, models))
+    growth_spread = _GROWTH_SPREAD / np.sqrt(maps[0].curves[0].node_count)
+    growth_variance = _variance_of_mean(growth, 0) + _variance_of_mean(model_growth, growth_spread)
+    model_bridges = pd.Series([draw.bridges for draw in models])
+    usual_bridges = model_bridges.mean()
+    # They are counted, so they vary as √count, and σ is of the order of 1/√links.
+    bridges_spread = 2 * spread[0] * np.sqrt(usual_bridges)
     return GeometricEvidence(
         network=excess.mean().to_numpy(),
         model=model.mean().to_numpy(),
@@ -94,15 +122,28 @@ def weighed(
         spread=spread,
         error=np.sqrt(np.asarray(map_varies * variance + LEAST_SHARE_KEPT**2 * model_variance)),
         distance=float(distance.mean()),
-        distance_error=float(np.sqrt(np.fmax(distance.var(), spread[0] ** 2) / len(maps))),
+        distance_error=float(np.sqrt(_variance_of_mean(distance, spread[0]))),
         distance_limit=float(max(COLLAPSES_WITHIN, allowed)),
+        drift_limit=float(max(SMALL_DISTANCE, _TIMES_MODEL * usual_distance + 3 * spread[0])),
+        degree_growth=float(growth.mean()),
+        degree_growth_error=float(np.sqrt(growth_variance)),
+        degree_growth_limit=float(model_growth.mean() + _GROWTH_PAST_MODEL + 2 * growth_spread),
+        bridges=maps[0].bridges,
+        bridges_error=float(np.sqrt(_variance_of_mean(model_bridges, bridges_spread))),
+        least_bridges=float(
+            min(_LEAST_BRIDGES * usual_bridges, usual_bridges - _BRIDGE_GAP - 2 * bridges_spread)
+        ),
     )
+
+
+def _variance_of_mean(draws: pd.Series | pd.DataFrame, usual_spread: float | Floats) -> Floats:
+    """A few draws can agree by luck, so their spread is never taken as less than the usual one."""
+    return np.asarray(np.fmax(draws.var(), np.square(usual_spread)) / len(draws))
 
 
 def _apply(evidence: GeometricEvidence, harshness: int) -> Finding:
     network, model, original = evidence.network, evidence.model, evidence.network[0]
-    distance_doubt = 2 * (evidence.distance_error + MARGIN * evidence.distance_limit)
-    if evidence.distance + harshness * distance_doubt > evidence.distance_limit:
+    if _moves_past(evidence.distance_limit, evidence, harshness):
         return Finding("curve moves")
     # No map or draw enters layer 0's excess, so it is the same for every seed.
     if original < LEAST_EXCESS:
@@ -121,7 +162,24 @@ def _apply(evidence: GeometricEvidence, harshness: int) -> Finding:
         return Finding("clustering lost", int(lost.argmax()))
     if not judged.any():
         return Finding("no contrast")
-    return Finding("clustering kept", int(np.flatnonzero(judged)[-1]))
+    return _unlike_model(evidence, harshness) or Finding("clustering kept", int(np.flatnonzero(judged)[-1]))
+
+
+def _unlike_model(evidence: GeometricEvidence, harshness: int) -> Finding | None:
+    """Cliques and growth by local steps keep their triangles too, but they leave other marks."""
+    if evidence.network[0] - evidence.model[0] + harshness * evidence.spread[0] > _MOST_EXCESS_PAST_MODEL:
+        return Finding("beyond the model")
+    if evidence.bridges - harshness * 2 * evidence.bridges_error < evidence.least_bridges:
+        return Finding("few bridges")
+    if _moves_past(evidence.drift_limit, evidence, harshness):
+        return Finding("curve drifts")
+    if evidence.degree_growth + harshness * 2 * evidence.degree_growth_error > evidence.degree_growth_limit:
+        return Finding("links stay apart")
+    return None
+
+
+def _moves_past(limit: float, evidence: GeometricEvidence, harshness: int) -> bool:
+    return evidence.distance + harshness * 2 * (evidence.distance_error + MARGIN * limit) > limit
 
 
 def _judged(evidence: GeometricEvidence, harshness: int) -> Mask:

@@ -53,20 +53,29 @@ def uncached(
 class Draw:
     """The curves of one stack of layers, `distances[layer − 1, curve]` from layer 0, and `excess[layer]`.
 
-    The excess clustering is (c − c₀)/(1 − c₀), where c is the layer's mean clustering and c₀ is what it
-    would have if rewired. Layers that the stack lacks hold NaN, and so do the distances of those that are
-    not compared.
+    The excess clustering is (c − c₀)/(1 − c₀), where c is the layer's mean clustering and c₀, in
+    `chance`, is what it would have if rewired. Layers that the stack lacks hold NaN, and so do the distances of those that are
+    not compared. `bridges` is layer 0's `bridge_share`, which only the geometric test measures.
     """
 
     curves: LayerCurves
     distances: Floats
+    chance: Floats
     excess: Floats
+    bridges: float = np.nan
 
     @property
     def spread(self) -> Floats:
         """The standard deviation that each layer's excess clustering is expected to have, from its size."""
         links = [layer.node_count * layer.mean_degree / 2 for layer in self.curves.layers]
         return np.asarray(_SPREAD / np.sqrt(np.maximum(links, 1)))
+
+    @property
+    def degree_growth(self) -> float:
+        """ν of the first step, in ⟨k⟩′ = r^ν⟨k⟩. It is 1 if no links merge."""
+        before, after = self.curves[0], self.curves[1]
+        shrinkage = before.node_count / after.node_count
+        return float(np.log(after.mean_degree / before.mean_degree) / np.log(shrinkage))
 
     def distance(self, name: CurveName = "clustering", layer: int | None = None) -> float:
         """At one layer, or pooled over the layers. ∞ where the curve has too few nodes."""
@@ -84,14 +93,15 @@ class Draw:
 def measured(networks: Iterable[Network], compared: tuple[int, ...]) -> Draw:
     """Measure layer 0 and those up to the last that is `compared`. They may be made one at a time."""
     depth = max(compared, default=0)
-    layers, excess = [], np.full(depth + 1, np.nan)
+    layers, (clustering, chance) = [], np.full((2, depth + 1), np.nan)
     for layer, network in enumerate(islice(networks, depth + 1)):
         layers.append(curves_of(network))
         if network.link_count:
-            chance = chance_clustering(network.simple.degree)
-            excess[layer] = (layers[-1].mean_clustering - chance) / max(1 - chance, _LEAST_ROOM)
+            clustering[layer] = layers[-1].mean_clustering
+            chance[layer] = chance_clustering(network.simple.degree)
+    excess = (clustering - chance) / np.maximum(1 - chance, _LEAST_ROOM)
     curves = LayerCurves(layers=tuple(layers), compared=compared)
     distances = np.full((depth, len(CURVE_NAMES)), np.nan)
     rows = [layer - 1 for layer in compared if layer < len(curves)]
     distances[rows] = collapse_distances(curves)[rows]
-    return Draw(curves=curves, distances=distances, excess=excess)
+    return Draw(curves=curves, distances=distances, chance=chance, excess=excess)

@@ -90,7 +90,7 @@ def _origin(collapse: Collapse) -> str:
 
 def _excess_sentence(collapse: Collapse) -> str:
     match collapse.cause:
-        case "clustering kept" | "map not trusted":
+        case "clustering kept" | "few bridges" | "curve drifts" | "links stay apart" | "map not trusted":
             return "The excess stays above the limit wherever it can be judged."
         case "clustering lost":
             return f"The excess sinks below the limit at layer {collapse.layer}."

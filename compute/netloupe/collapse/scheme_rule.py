@@ -15,12 +15,14 @@ from netloupe.collapse.finding import (
     LEAST_EXCESS,
     LEAST_SHARE_KEPT,
     MARGIN,
+    SMALL_DISTANCE,
     Finding,
     with_margin,
 )
 from netloupe.collapse.measures import Draw
-from netloupe.core.arrays import Floats, Mask
+from netloupe.core.arrays import Counts, Floats, Mask
 from netloupe.core.result import Result
+from netloupe.schemes.registry import SCHEMES
 from netloupe.structure.curves.comparable import density
 from netloupe.structure.curves.degree_curves import CURVE_NAMES, CurveName
 from netloupe.structure.curves.distances import COLLAPSES_WITHIN
@@ -31,10 +33,21 @@ _DEGREES_WITHIN = 0.55
 # Dropping nodes disturbs c(k) less than merging them does.
 _THRESHOLDS_WITHIN = 0.25
 _MOST_GROWTH = 1.25
-# Thresholding leaves the hubs, which are linked so densely that even the S¹ model loses its excess there.
-_MOST_DENSITY = 0.15
+# To merge along links keeps some triangles of any clustered network, so a pass then needs this larger share.
+_LEAST_SHARE_ALONG_LINKS = 0.7
+# It also takes even the S¹ model's excess away, once a layer is this small and the size has fallen this far.
+_SMALL_NODES, _SMALL_FALL = 70, 6
+# After this fall, the earlier layers are evidence enough, and the small ones are not judged.
+_AMPLE_FALL = 25
+# Thresholding leaves the hubs. Even the S¹ model loses its excess once they are linked this densely, or once
+# their degrees alone give this much more clustering than in layer 0.
+_MOST_DENSITY, _MOST_CHANCE_GAINED = 0.15, 0.15
+# A large network must shrink by this factor under thresholding. Its top half says too little about its hubs.
+_LEAST_FALL, _LARGE_LAYER = 3, 300
+# Thresholding moves the null's degree curves too. A pass allows the network's to move this many times as far.
+_TIMES_NULL = 1.6
 # With degrees that vary less than this, a threshold picks nodes much as chance would, and changes no scale.
-_LEAST_DEGREE_VARIATION = 0.6
+_LEAST_DEGREE_VARIATION = 0.7
 # Without triangles to follow, the curves must be this much closer to layer 0's than in any draw of the null.
 _NULL_FACTOR, _NULL_GAP = 0.75, 0.03
 _DEGREE_CURVES: tuple[CurveName, ...] = ("degree", "neighbour_degree")
@@ -47,17 +60,22 @@ class SchemeEvidence(Result):
     `network` and `null` are excess clustering, and `spread` its standard deviation. `distance` is that of
     c(k), and `degree_distance` the larger of the other two curves'. `overall` is the root mean square of the
     curves' distances, and `null_overall` the least that a draw of the null has. The excess can be judged only
-    in the `usable` layers.
+    in the `usable` layers, and a `small` one may lose it by its size alone. Past `distance_limit` the network
+    doesn't collapse. A pass also needs a distance within `drift_limit`, and `least_share` kept.
     """
 
+    nodes: Counts
     network: Floats
     null: Floats
     spread: Floats
     compared: Mask
     usable: Mask
+    small: Mask
+    least_share: float
     degree_variation: float
     distance: float
     distance_limit: float
+    drift_limit: float
     degree_distance: float
     degree_limit: float
     overall: float
@@ -83,7 +101,7 @@ class SchemeEvidence(Result):
     @property
     def limit(self) -> Floats:
         """Below this a layer has lost its clustering."""
-        return np.asarray(self.network[0] - (1 - LEAST_SHARE_KEPT) * self.contrast)
+        return self._level(LEAST_SHARE_KEPT)
 
     @property
     def share_kept(self) -> Floats:
@@ -96,6 +114,13 @@ class SchemeEvidence(Result):
     def finding(self) -> Finding:
         return with_margin(self._apply)
 
+    @property
+    def _thresholds(self) -> bool:
+        return not (self.merges or self.snapshots)
+
+    def _level(self, share_kept: float) -> Floats:
+        return np.asarray(self.network[0] - (1 - share_kept) * self.contrast)
+
     def _apply(self, harshness: int) -> Finding:
         stretch = 1 + 2 * MARGIN * harshness
         if self.degree_distance * stretch > self.degree_limit:
@@ -107,35 +132,55 @@ class SchemeEvidence(Result):
                 return Finding("triangles appear")
             if self.clustered or gained or not self.snapshots:
                 return Finding("curve moves")
-        if not (self.merges or self.snapshots) and self.degree_variation < _LEAST_DEGREE_VARIATION * stretch:
+        if self._thresholds and self.degree_variation < _LEAST_DEGREE_VARIATION * stretch:
             return Finding("even degrees")
         if self.clustered:
-            return self._by_triangles(harshness)
+            return self._by_triangles(harshness, stretch)
         if self.overall * stretch + _NULL_GAP < _NULL_FACTOR * self.null_overall and not gained:
             return Finding("curves kept", int(np.flatnonzero(self.compared)[-1]))
         return Finding("null does as well")
 
-    def _by_triangles(self, harshness: int) -> Finding:
+    def _by_triangles(self, harshness: int, stretch: float) -> Finding:
         doubt = harshness * (self.spread + MARGIN * self.contrast)
         grown = self.usable & (self.network + doubt > _MOST_GROWTH * self.network[0] + 2 * self.spread)
         if grown.any() and not self.snapshots:
             return Finding("clustering grows", int(grown.argmax()))
         lost = self.judged & (self.network - doubt < self.limit)
+        if lost.any() and self.small[lost].all():
+            return Finding("lost in small layers", int(lost.argmax()))
         if lost.any():
             return Finding("clustering differs" if self.snapshots else "clustering lost", int(lost.argmax()))
         if not self.judged.any():
             return Finding("null does as well")
-        return Finding("clustering kept", int(np.flatnonzero(self.judged)[-1]))
+        weak = self.judged & (self.network - doubt < self._level(self.least_share))
+        if weak.any():
+            return Finding("partly kept", int(weak.argmax()))
+        if self.distance * stretch > self.drift_limit:
+            return Finding("curve drifts")
+        last = int(np.flatnonzero(self.judged)[-1])
+        if self._thresholds and self.overall * stretch > _TIMES_NULL * self.null_overall:
+            return Finding("null does as well")
+        if self._thresholds and self.nodes[last] > max(_LARGE_LAYER, self.nodes[0] / _LEAST_FALL):
+            return Finding("too little change")
+        return Finding("clustering kept", last)
 
 
-def weighed(observed: Draw, nulls: Sequence[Draw], *, merges: bool, snapshots: bool) -> SchemeEvidence:
+def weighed(observed: Draw, nulls: Sequence[Draw], scheme: str) -> SchemeEvidence:
     """A hierarchy's distances are pooled over its layers. Of a list of networks, the farthest one counts."""
+    snapshots = scheme == "snapshots"
+    merges = not snapshots and SCHEMES[scheme].merges
+    along_links = merges and scheme != "groups"
+    sizes = np.array([each.node_count for each in observed.curves.layers])
+    small = along_links & (sizes < min(_SMALL_NODES, sizes[0] / _SMALL_FALL))
     compared = np.isin(range(len(observed.curves)), observed.curves.compared)
     allowance = 3 * observed.spread[compared if snapshots else 0].max()
-    dense = np.array(
-        [density(each.mean_degree, each.node_count) > _MOST_DENSITY for each in observed.curves.layers]
-    )
-    dense[compared.argmax()] = False
+    if merges or snapshots:
+        powerless = small & (sizes < sizes[0] / _AMPLE_FALL)
+    else:
+        densities = [density(each.mean_degree, each.node_count) for each in observed.curves.layers]
+        gained = observed.chance - observed.chance[0]
+        powerless = np.greater(densities, _MOST_DENSITY) | (gained > _MOST_CHANCE_GAINED)
+    powerless[compared.argmax()] = False
 
     def distance(draw: Draw, name: CurveName) -> float:
         each = draw.distances[:, CURVE_NAMES.index(name)]
@@ -147,14 +192,18 @@ def weighed(observed: Draw, nulls: Sequence[Draw], *, merges: bool, snapshots: b
         return float(np.nan_to_num(np.sqrt(np.mean(np.square(distances))), posinf=0))
 
     return SchemeEvidence(
+        nodes=sizes,
         network=observed.excess,
         null=pd.DataFrame([draw.excess for draw in nulls]).mean().to_numpy(),
         spread=observed.spread,
         compared=compared,
-        usable=compared if merges or snapshots else compared & ~dense,
+        usable=compared & ~powerless,
+        small=small,
+        least_share=_LEAST_SHARE_ALONG_LINKS if along_links else LEAST_SHARE_KEPT,
         degree_variation=observed.curves[0].degree_variation,
         distance=distance(observed, "clustering"),
         distance_limit=(COLLAPSES_WITHIN if merges or snapshots else _THRESHOLDS_WITHIN) + allowance,
+        drift_limit=SMALL_DISTANCE + allowance if along_links else np.inf,
         degree_distance=max(distance(observed, name) for name in _DEGREE_CURVES),
         degree_limit=(COLLAPSES_WITHIN if snapshots else _DEGREES_WITHIN) + allowance,
         overall=overall(observed),

@@ -27,8 +27,9 @@ _OPENINGS: dict[Verdict, str] = {
     "does not collapse": "the network does not collapse",
     "can't tell": "the test can't tell whether the network is self-similar",
 }
+_SURVIVE = "its triangles survive as nodes merge"
 _REASONS: dict[Cause, str] = {
-    "clustering kept": "its triangles survive as nodes merge",
+    "clustering kept": _SURVIVE,
     "clustering lost": "the network loses its triangles much faster than a self-similar one would",
     "curve moves": "its clustering curve changes from layer to layer",
     "degrees change": "its degrees, or the way in which hubs link, change from layer to layer",
@@ -36,28 +37,46 @@ _REASONS: dict[Cause, str] = {
     "bipartite": "the network is bipartite, so it has no triangles to follow through the layers",
     "too small": "its layers have too few well-linked nodes to give a curve",
     "too dense": "its layers are so dense that most pairs of nodes are linked",
-    "too little change": "no layer is much smaller than the network itself",
+    "too little change": "no layer that can be judged is much smaller than the network itself",
     "giant supernode": "one supernode swallows much of the network",
     "even degrees": "its degrees are so alike that a threshold picks nodes much as chance would",
     "few triangles": "it has too few triangles beyond those that its degrees explain",
     "triangles appear": "its degrees keep their shape, but merging closes its short loops into new triangles",
     "no contrast": "at this size and density, a self-similar network would look much like a shuffled one",
+    "beyond the model": f"{_SURVIVE}, but it has more of them than the S¹ model can, as a network of cliques does",
+    "few bridges": f"{_SURVIVE}, but far fewer of its links lie outside triangles than in the S¹ model",
+    "curve drifts": f"{_SURVIVE}, but its clustering curve moves further than a self-similar network's would",
+    "links stay apart": f"{_SURVIVE}, but its mean degree grows faster than a self-similar network's would",
+    "partly kept": "it keeps only part of its triangles, as many networks that are not self-similar do",
+    "lost in small layers": "it loses its triangles, but only in layers so small that any network may",
     "null does as well": "its curves stay in place, but so do those of the {null}",
-    "map not trusted": "its triangles survive as nodes merge, but the fit's own test doesn't support the map",
+    "map not trusted": f"{_SURVIVE}, but the fit's own test doesn't support the map",
 }
 _THINNING = f"If the links have weights, thin them with the disparity filter, at α = {THINNING_LEVEL}."
 _FINER = "Use smaller supernodes, and a larger part of the network if there is one."
 _OTHER_VIEWS = "Box covering and diffusion don't rely on triangles, nor do the entropy and Markov views."
+_ONLY_TRIANGLES = (
+    "Report that the triangles survive, but not self-similarity: cliques, and growth by copying nodes "
+    "or closing triangles, look like this too."
+)
+_MERGING = "Try a scheme that merges nodes."
+_BY_MODEL = "Try geometric layers, which are compared with a self-similar model of the same size."
 _NEXT_STEPS: dict[Cause, str] = {
     "bipartite": _OTHER_VIEWS,
     "too small": f"A layer needs {FEWEST_NODES} linked nodes or more. {_FINER}",
     "too dense": _THINNING,
     "too little change": f"Add a layer with at most {MOST_NODES_KEPT:.0%} of the nodes.",
     "giant supernode": "Try a scheme whose supernodes are even, such as geometry or spectral coarsening.",
-    "even degrees": "Try a scheme that merges nodes.",
+    "even degrees": _MERGING,
     "few triangles": _OTHER_VIEWS,
     "triangles appear": "The box and spectral dimensions show whether it is a lattice or a fractal.",
     "no contrast": f"{_FINER} {_THINNING}",
+    "beyond the model": _ONLY_TRIANGLES,
+    "few bridges": _ONLY_TRIANGLES,
+    "curve drifts": _ONLY_TRIANGLES,
+    "links stay apart": _ONLY_TRIANGLES,
+    "partly kept": _BY_MODEL,
+    "lost in small layers": _BY_MODEL,
     "null does as well": "Report the collapse, but not as evidence of any structure beyond the degrees.",
     "map not trusted": "See the grade of the fit, and try a fresh, thorough embedding.",
 }
@@ -137,6 +156,8 @@ def next_step(collapse: Collapse) -> str:
     references = collapse.references
     if collapse.cause == "too small" and collapse.scheme == "snapshots":
         return f"Each network needs {FEWEST_NODES} linked nodes or more."
+    if collapse.cause == "too little change" and collapse.evidence:
+        return _MERGING
     if collapse.cause in _NEXT_STEPS:
         return _NEXT_STEPS[collapse.cause]
     given = isinstance(references, GeometricReferences) and not references.can_refit
@@ -155,7 +176,10 @@ def details(collapse: Collapse) -> str:
         return ""
     maps = f", over {1 + len(collapse.other_maps)} maps" if collapse.other_maps else ""
     verb = "differs by up to" if collapse.curves.names else "moves by"
-    text = f"c(k) {verb} {evidence.distance:.2f}{maps} (limit {evidence.distance_limit:.2f})"
+    limit = evidence.distance_limit
+    if collapse.cause in ("clustering kept", "curve drifts"):
+        limit = min(limit, evidence.drift_limit)
+    text = f"c(k) {verb} {evidence.distance:.2f}{maps} (limit {limit:.2f})"
     if isinstance(evidence, SchemeEvidence):
         text += f", the other curves by {evidence.degree_distance:.2f} (limit {evidence.degree_limit:.2f})"
     return f"{_excess_details(collapse, evidence)} {text}.".strip()
@@ -208,20 +232,43 @@ def _excess_details(collapse: Collapse, evidence: GeometricEvidence | SchemeEvid
             f"Taken together, the curves lie {evidence.overall:.2f} apart, and {evidence.null_overall:.2f} "
             f"at best for the {_null_label(collapse)}."
         )
+    if isinstance(evidence, GeometricEvidence) and (departure := _departure(collapse.cause, evidence)):
+        return departure
     if collapse.cause == "few triangles":
         return f"Layer 0's excess clustering is {first:z.2f}, and {LEAST_EXCESS} is needed."
     if collapse.cause == "clustering grows":
         grown = evidence.network[collapse.layer]
         return f"Excess clustering goes from {first:.2f} to {grown:.2f} at layer {collapse.layer}."
-    if collapse.cause not in ("clustering kept", "clustering lost", "clustering differs", "map not trusted"):
+    failed = collapse.cause in (
+        "clustering lost",
+        "clustering differs",
+        "lost in small layers",
+        "partly kept",
+    )
+    if not failed and collapse.cause not in ("clustering kept", "map not trusted"):
         return ""
-    failed = collapse.cause in ("clustering lost", "clustering differs")
     layer = (collapse.layer or 0) if failed else int(np.nanargmin(evidence.share_kept))
     share = evidence.share_kept[layer]
     limit = share + (evidence.limit - evidence.network)[layer] / evidence.contrast[layer]
+    if isinstance(evidence, SchemeEvidence) and collapse.cause in ("clustering kept", "partly kept"):
+        limit = evidence.least_share
     place = f"in {names[layer]}" if names else f"at layer {layer}"
     bound = "" if failed else ", at worst"
     return f"Excess clustering kept{bound}: {share:z.0%} {place} (limit {limit:.0%})."
+
+
+def _departure(cause: Cause | None, evidence: GeometricEvidence) -> str:
+    """The numbers in which the network differs from its model, if that is what withholds a pass."""
+    match cause:
+        case "beyond the model":
+            return f"Layer 0's excess clustering is {evidence.network[0]:.2f}, and the model's {evidence.model[0]:.2f}."
+        case "few bridges":
+            return f"{evidence.bridges:.1%} of the links lie in no triangle, and {evidence.least_bridges:.1%} is needed."
+        case "links stay apart":
+            growth, most = evidence.degree_growth, evidence.degree_growth_limit
+            return f"In the first step, ⟨k⟩ grows with ν = {growth:z.2f} (limit {most:z.2f})."
+        case _:
+            return ""
 
 
 def _remarks(collapse: Collapse) -> list[str]:

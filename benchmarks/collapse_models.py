@@ -555,7 +555,7 @@ def homes_and_schools(nodes, random):
 
 
 def fit_get_richer(nodes, random):
-    """A new node picks two nodes by fitness times degree, and links to them and to some of their neighbours."""
+    """A new node picks two nodes by fitness times degree, and links to them and some of their neighbours."""
     graph, fitness, friends = nx.complete_graph(5), random.random(nodes), int(random.integers(1, 5))
     degree = np.where(np.arange(nodes) < 5, 4, 0)
     for new in range(5, nodes):

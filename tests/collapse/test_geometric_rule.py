@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from netloupe.collapse.finding import Finding
-from netloupe.collapse.geometric_rule import GeometricEvidence
+from netloupe.collapse.geometric_rule import Check, GeometricEvidence
 
 
-def evidence(network, *, model=(0.5, 0.5, 0.5, 0.5), distance=0.1, spread=0.005):
+def evidence(network, *, model=(0.5, 0.5, 0.5, 0.5), distance=0.1, spread=0.005, growth=0.3, bridges=0.1):
     return GeometricEvidence(
         network=np.array(network),
         model=np.array(model),
@@ -15,6 +15,9 @@ def evidence(network, *, model=(0.5, 0.5, 0.5, 0.5), distance=0.1, spread=0.005)
         distance=distance,
         distance_error=0.005,
         distance_limit=0.35,
+        drift_limit=0.2,
+        degree_growth=Check(value=growth, error=0.01, limit=0.4),
+        bridges=Check(value=bridges, error=0.005, limit=0.05),
     )
 
 
@@ -27,7 +30,14 @@ def evidence(network, *, model=(0.5, 0.5, 0.5, 0.5), distance=0.1, spread=0.005)
         (evidence([0.5, 0.4, 0.4, 0.27]), Finding("clustering lost", 3, "self-similar")),
         (evidence([0.5, 0.5, 0.7, 0.1]), Finding("clustering grows", 2)),
         (evidence([0.5] * 4, distance=0.5), Finding("curve moves")),
-        (evidence([0.5] * 4, distance=0.36), Finding("curve moves", None, "self-similar")),
+        (evidence([0.5] * 4, distance=0.36), Finding("curve moves", None, "can't tell")),
+        (evidence([0.5] * 4, distance=0.25), Finding("curve drifts")),
+        (evidence([0.5] * 4, growth=0.5), Finding("links stay apart")),
+        (evidence([0.5] * 4, growth=0.39), Finding("clustering kept", 3, "can't tell")),
+        (evidence([0.5] * 4, bridges=0.01), Finding("few bridges")),
+        (evidence([0.5] * 4, bridges=0.045), Finding("few bridges", None, "self-similar")),
+        (evidence([0.5, 0.4, 0.2, 0.4], bridges=0.01), Finding("clustering lost", 2)),
+        (evidence([0.7, 0.6, 0.5, 0.5]), Finding("beyond the model")),
         (evidence([0.05] * 4), Finding("few triangles")),
         (evidence([0.5, 0.1, 0, 0], model=[0.5, 0.11, 0.01, 0]), Finding("no contrast")),
         (evidence([0.5] * 4, spread=0.3), Finding("no contrast", None, None)),

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 import netloupe as nl
+from benchmarks import collapse_models as models
 from benchmarks.collapse import decided
 from netloupe.cache.cache import Cache
 from netloupe.core.hierarchy import Hierarchy
-from netloupe.schemes import box_layers, degree_layers, laplacian_layers
+from netloupe.schemes import SCHEMES, Options, box_layers, degree_layers, laplacian_layers
 from netloupe.structure.flowers import flower
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -74,6 +75,37 @@ def test_a_geometric_network_passes_and_claims_no_geometry(model, layers, scheme
     collapse = decided(layers(model.network))
     assert (collapse.scheme, collapse.nulls, collapse.beats_nulls) == (scheme, ("rewired",), True)
     assert "degrees alone" in collapse.sentence and "self-similar" not in collapse.sentence
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_coarsening_a_geometric_network_to_a_few_nodes_does_not_make_it_fade(seed):
+    network = nl.generate_s1(600, gamma=2.3, beta=5, degree=8, seed=seed).network
+    collapse = decided(SCHEMES["spectral"].layers(network, Options()))
+    assert collapse.cause in ("lost in small layers", "partly kept")
+    assert collapse.curves[collapse.layer].node_count < 100
+    assert f"at layer {collapse.layer} (limit" in collapse.details and collapse.next_step
+
+
+def test_hubs_whose_degrees_explain_their_triangles_are_not_judged():
+    collapse = decided(degree_layers(nl.generate_s1(5000, gamma=2.05, beta=1.8, degree=5).network))
+    assert collapse.beats_nulls
+    assert collapse.observed.chance[collapse.layer] < collapse.observed.chance[0] + 0.15
+    assert collapse.evidence.network[-1] < 0.55 * collapse.evidence.network[0]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "graph", "cause"),
+    [
+        ("spectral", models.mixed_membership, "curve drifts"),
+        ("degree", models.fans, "too little change"),
+        ("degree", models.active_nodes, "null does as well"),
+    ],
+)
+def test_triangles_that_survive_are_not_enough(scheme, graph, cause):
+    network = nl.as_network(graph(1000, np.random.default_rng(4)))
+    collapse = decided(SCHEMES[scheme].layers(network, Options()))
+    assert (collapse.verdict, collapse.cause) == ("can't tell", cause)
+    assert np.nanmin(collapse.evidence.share_kept) > 0.55 and collapse.next_step
 
 
 def test_what_changes_no_scale_is_not_a_pass(model, place):

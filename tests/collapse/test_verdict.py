@@ -44,6 +44,22 @@ def test_holme_kim_fades_although_its_curves_collapse(seed):
     assert f"fades at layer {collapse.layer}:" in collapse.sentence
 
 
+@pytest.mark.parametrize(
+    ("graph", "cause", "figure"),
+    [
+        (lambda: nx.powerlaw_cluster_graph(600, 5, 1, seed=1), "few bridges", "lie in no triangle"),
+        (lambda: models.copying(600, np.random.default_rng(1)), "few bridges", "lie in no triangle"),
+        (lambda: nx.powerlaw_cluster_graph(600, 2, 1, seed=1), "links stay apart", "grows with ν"),
+        (lambda: models.fans(300, np.random.default_rng(1)), "beyond the model", "and the model's"),
+    ],
+)
+def test_triangles_that_survive_are_not_enough(graph, cause, figure):
+    collapse = fitted(graph())
+    assert (collapse.verdict, collapse.cause) == ("can't tell", cause)
+    assert np.nanmin(collapse.evidence.share_kept) > 0.55
+    assert "triangles survive" in collapse.sentence and figure in collapse.details and collapse.next_step
+
+
 def test_a_random_graph_does_not_collapse():
     collapse = fitted(nx.gnm_random_graph(500, 2000, seed=1))
     assert (collapse.verdict, collapse.marginal, collapse.collapses) == ("does not collapse", False, False)
@@ -120,6 +136,14 @@ def test_real_networks_keep_their_verdict_in_any_order(reference_data, file, ver
     for seed in range(2):
         reordered = network.subnetwork(np.random.default_rng(seed).permutation(network.node_count))
         assert fitted(reordered, seed).verdict == verdict
+
+
+@pytest.mark.reference
+def test_the_metabolic_network_passes_on_its_published_map(reference_data):
+    network = nl.read(reference_data / "geometry/networks/metabolic.edges")
+    assert judged(
+        nl.read_coordinates(reference_data / "geometry/published/metabolic.inf_coord", network)
+    ).beats_nulls
 
 
 @pytest.mark.reference

@@ -8,7 +8,7 @@ from netloupe.core.network import Network
 
 
 def bridge_share(network: Network) -> float:
-    """The share of links whose ends have no common neighbour. A link to a leaf can't have one, and is left out."""
+    """The share of links whose ends have no common neighbour, among those that don't end in a leaf."""
     simple = network.simple
     bridges, links = _count_bridges(simple.indptr, simple.indices, simple.degree)
     return bridges / max(links, 1)
@@ -16,7 +16,7 @@ def bridge_share(network: Network) -> float:
 
 @kernel
 def _count_bridges(indptr: Indices, indices: Indices, degree: Indices) -> tuple[int, int]:
-    """Mark each node's neighbours, and search from the end of lower degree, so that no hub is searched often."""
+    """Search each link's end of lower degree for a neighbour of the other end, so that hubs cost little."""
     marked_by = np.full(len(degree), -1, np.int32)
     bridges = links = 0
     for node in range(len(degree)):

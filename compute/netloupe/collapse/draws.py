@@ -56,6 +56,11 @@ def curve_collapse(
     network's degrees and clustering, and the null is a shuffled circle. Any other scheme has its own null,
     and layer 0 as the reference. There, a network without triangles is judged by its curves alone.
 
+    Cliques, and growth by local steps, keep their triangles too. So a geometric pass also needs about the
+    model's share of links outside triangles, and a ν that is not far above the model's in::
+
+        ⟨k⟩′ = r^ν⟨k⟩
+
     Parameters
     ----------
     layers
@@ -78,7 +83,8 @@ def curve_collapse(
     References
     ----------
     García-Pérez, Boguñá and Serrano, "Multiscale unfolding of real networks by geometric
-    renormalization", Nature Physics 14, 583 (2018), who judge the collapse by eye.
+    renormalization", Nature Physics 14, 583 (2018), for the curves and for ν. They judge the collapse by
+    eye: x, the share kept and the limits are netloupe's own, and its method pages give their error rates.
 
     Examples
     --------

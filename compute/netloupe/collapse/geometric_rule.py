@@ -31,10 +31,19 @@ _TIMES_MODEL = np.sqrt(2)
 _GROWTH_SPREAD = 0.6
 # For a pass, ν may exceed the model's by this much, and by two such deviations.
 _GROWTH_PAST_MODEL = 0.045
-# A network has too few local bridges with under this part of the model's, if that is this many of its links.
+# A pass needs this part of the model's local bridges, unless the shortfall is under this share of the links.
 _LEAST_BRIDGES, _BRIDGE_GAP = 0.5, 0.02
 # The model has the network's clustering unless no β gives that much. It may fall this far short.
 _MOST_EXCESS_PAST_MODEL = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """A measurement of the network, the `limit` that its model sets, and the standard error between them."""
+
+    value: float
+    error: float
+    limit: float
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -43,10 +52,9 @@ class GeometricEvidence(Result):
 
     `network`, `model` and `shuffled` are mean excess clustering. `spread` is its standard deviation between
     draws of the model, and `error` the standard error of the network's place between the two references.
-    `distance` is that of c(k), and `degree_growth` is ν in the first step, both as means over the network's
-    maps. Past `distance_limit` the network doesn't collapse. Past `drift_limit` or `degree_growth_limit`, its
-    layers change too unlike the model's for a pass. A pass also needs `bridges`, the share of links that lie
-    in no triangle, to reach `least_bridges`.
+    `distance` is that of c(k), as a mean over the network's maps. Past `distance_limit` the network doesn't
+    collapse, and past `drift_limit` it can't pass. Nor can it with `degree_growth`, which is ν in the first
+    step, above its limit, or with `bridges`, the share of links in no triangle, below its limit.
     """
 
     network: Floats
@@ -58,12 +66,8 @@ class GeometricEvidence(Result):
     distance_error: float
     distance_limit: float
     drift_limit: float
-    degree_growth: float
-    degree_growth_error: float
-    degree_growth_limit: float
-    bridges: float
-    bridges_error: float
-    least_bridges: float
+    degree_growth: Check
+    bridges: Check
 
     @property
     def contrast(self) -> Floats:
@@ -108,13 +112,6 @@ def weighed(
     )
     usual_distance = np.nan_to_num(model_distance.mean())
     allowed = min(usual_distance + _PAST_MODEL, _MOST_DISTANCE) + 3 * spread[0]
-    growth, model_growth = (pd.Series([draw.degree_growth for draw in draws]) for draws in (maps, models))
-    growth_spread = _GROWTH_SPREAD / np.sqrt(maps[0].curves[0].node_count)
-    growth_variance = _variance_of_mean(growth, 0) + _variance_of_mean(model_growth, growth_spread)
-    model_bridges = pd.Series([draw.bridges for draw in models])
-    usual_bridges = model_bridges.mean()
-    # They are counted, so they vary as √count, and σ is of the order of 1/√links.
-    bridges_spread = 2 * spread[0] * np.sqrt(usual_bridges)
     return GeometricEvidence(
         network=excess.mean().to_numpy(),
         model=model.mean().to_numpy(),
@@ -125,14 +122,30 @@ def weighed(
         distance_error=float(np.sqrt(_variance_of_mean(distance, spread[0]))),
         distance_limit=float(max(COLLAPSES_WITHIN, allowed)),
         drift_limit=float(max(SMALL_DISTANCE, _TIMES_MODEL * usual_distance + 3 * spread[0])),
-        degree_growth=float(growth.mean()),
-        degree_growth_error=float(np.sqrt(growth_variance)),
-        degree_growth_limit=float(model_growth.mean() + _GROWTH_PAST_MODEL + 2 * growth_spread),
-        bridges=maps[0].bridges,
-        bridges_error=float(np.sqrt(_variance_of_mean(model_bridges, bridges_spread))),
-        least_bridges=float(
-            min(_LEAST_BRIDGES * usual_bridges, usual_bridges - _BRIDGE_GAP - 2 * bridges_spread)
-        ),
+        degree_growth=_degree_growth(maps, models, fitted_alike=map_varies),
+        bridges=_bridges(maps[0], models),
+    )
+
+
+def _degree_growth(maps: Sequence[Draw], models: Sequence[Draw], *, fitted_alike: bool) -> Check:
+    """ν depends on how well the angles were fitted, so coordinates that were given have no limit."""
+    own, model = (pd.Series([draw.degree_growth for draw in draws]) for draws in (maps, models))
+    spread = _GROWTH_SPREAD / np.sqrt(maps[0].curves[0].node_count)
+    return Check(
+        value=float(own.mean()),
+        error=float(np.sqrt(_variance_of_mean(own, 0) + _variance_of_mean(model, spread))),
+        limit=float(model.mean() + _GROWTH_PAST_MODEL + 2 * spread) if fitted_alike else np.inf,
+    )
+
+
+def _bridges(observed: Draw, models: Sequence[Draw]) -> Check:
+    model = pd.Series([draw.bridges for draw in models])
+    # A count varies as its square root, and 2σ is about 1/√links.
+    spread = 2 * observed.spread[0] * np.sqrt(model.mean())
+    return Check(
+        value=observed.bridges,
+        error=float(np.sqrt(_variance_of_mean(model, spread))),
+        limit=float(min(_LEAST_BRIDGES * model.mean(), model.mean() - _BRIDGE_GAP - 2 * spread)),
     )
 
 
@@ -167,13 +180,14 @@ def _apply(evidence: GeometricEvidence, harshness: int) -> Finding:
 
 def _unlike_model(evidence: GeometricEvidence, harshness: int) -> Finding | None:
     """Cliques and growth by local steps keep their triangles too, but they leave other marks."""
+    bridges, growth = evidence.bridges, evidence.degree_growth
     if evidence.network[0] - evidence.model[0] + harshness * evidence.spread[0] > _MOST_EXCESS_PAST_MODEL:
         return Finding("beyond the model")
-    if evidence.bridges - harshness * 2 * evidence.bridges_error < evidence.least_bridges:
+    if bridges.value - harshness * 2 * bridges.error < bridges.limit:
         return Finding("few bridges")
     if _moves_past(evidence.drift_limit, evidence, harshness):
         return Finding("curve drifts")
-    if evidence.degree_growth + harshness * 2 * evidence.degree_growth_error > evidence.degree_growth_limit:
+    if growth.value + harshness * 2 * growth.error > growth.limit:
         return Finding("links stay apart")
     return None
 

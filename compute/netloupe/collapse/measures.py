@@ -54,8 +54,9 @@ class Draw:
     """The curves of one stack of layers, `distances[layer − 1, curve]` from layer 0, and `excess[layer]`.
 
     The excess clustering is (c − c₀)/(1 − c₀), where c is the layer's mean clustering and c₀, in
-    `chance`, is what it would have if rewired. Layers that the stack lacks hold NaN, and so do the distances of those that are
-    not compared. `bridges` is layer 0's `bridge_share`, which only the geometric test measures.
+    `chance`, is what it would have if rewired. Layers that the stack lacks hold NaN, and so do the distances
+    of those that are not compared. `bridges` is layer 0's `bridge_share`, which only the geometric test
+    measures.
     """
 
     curves: LayerCurves

@@ -92,7 +92,7 @@ def _excess_sentence(collapse: Collapse) -> str:
     match collapse.cause:
         case "clustering kept" | "few bridges" | "curve drifts" | "links stay apart" | "map not trusted":
             return "The excess stays above the limit wherever it can be judged."
-        case "clustering lost":
+        case "clustering lost" | "lost in small layers":
             return f"The excess sinks below the limit at layer {collapse.layer}."
         case "clustering differs":
             return f"The excess of {collapse.curves.names[collapse.layer or 0]} is below the limit."

@@ -39,6 +39,20 @@ class Collapse(Result):
 
     Geometric layers also have `other_maps`, the same network embedded with other seeds, and `model`, draws of
     the S¹ model. `fit_grade` is the grade from `map_trust`, which is consulted only before a pass.
+
+    Examples
+    --------
+    >>> import netloupe as nl
+    >>> collapse = nl.curve_collapse(nl.schemes.degree_layers(nl.generate_s1(300, beta=3).network))
+    >>> collapse.verdict, collapse.p_value("rewired", "clustering", layer=1)
+    ('self-similar', 0.05)
+    >>> len(collapse.null_distances("rewired"))
+    19
+    >>> k, low, high = collapse.band("rewired", "clustering", 1)
+    >>> bool((low <= high).all())
+    True
+    >>> collapse.summary().columns.tolist()
+    ['curve', 'distance', 'rewired', 'rewired_p']
     """
 
     observed: Draw
@@ -65,7 +79,7 @@ class Collapse(Result):
 
     @property
     def layer(self) -> int | None:
-        """The last layer that is self-similar, or the first at which the clustering fades or grows."""
+        """The last layer that is self-similar, or the first at which the clustering falls short or grows."""
         return self.finding.layer if self.finding else None
 
     @property
@@ -178,6 +192,7 @@ class Collapse(Result):
         return {label.capitalize(): [draw.curves for draw in self.drawn(kind)] for kind, label in labels}
 
     def null_distances(self, kind: str, name: CurveName = "clustering", layer: int | None = None) -> Floats:
+        """Each draw's distance from its own layer 0. The parameters are those of `p_value`."""
         if not self.layers:
             raise Undefined(f"There are no distances to compare: {self.reason}.")
         if layer is not None and layer not in self.layers:
@@ -188,10 +203,22 @@ class Collapse(Result):
     def p_value(
         self, kind: str | None = None, name: CurveName = "clustering", layer: int | None = None
     ) -> float:
-        """(1 + draws that collapse at least as well)/(1 + draws).
+        """How often a null's curve collapses as well as the network's.
 
-        By default it is against the last of the `nulls`. A draw without a distance, as when rewiring shatters
-        a sparse network, counts as doing as well.
+        With the network counted as one more draw::
+
+            p = (1 + draws that collapse at least as well)/(1 + draws)
+
+        A draw without a distance, as when rewiring shatters a sparse network, counts as doing as well.
+
+        Parameters
+        ----------
+        kind
+            One of the `nulls`; by default the last.
+        name
+            "degree", "neighbour_degree" or "clustering".
+        layer
+            One of the `layers`. By default, the distance is their mean, weighted by their nodes.
         """
         drawn = self.null_distances(kind or self.nulls[-1], name, layer)
         as_good = (drawn <= self.observed.distance(name, layer)) | np.isinf(drawn)
@@ -200,7 +227,15 @@ class Collapse(Result):
     def band(
         self, kind: str, name: CurveName, layer: int, *, rescaled: bool = True
     ) -> tuple[Floats, Floats, Floats]:
-        """x, and the 5th and 95th percentiles of the null's curves there. Empty for a layer not compared."""
+        """x, and the 5th and 95th percentiles of the null's curves there. Empty for a layer not compared.
+
+        Parameters
+        ----------
+        kind, name, layer
+            The null, the curve and the layer, as in `p_value`.
+        rescaled
+            Whether x is k/⟨k⟩ or k.
+        """
         return curve_band([draw.curves for draw in self.null(kind)], name, layer, rescaled=rescaled)
 
     def summary(self, *, complete: bool = True) -> pd.DataFrame:

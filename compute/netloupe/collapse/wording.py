@@ -43,7 +43,7 @@ _REASONS: dict[Cause, str] = {
     "few triangles": "it has too few triangles beyond those that its degrees explain",
     "triangles appear": "its degrees keep their shape, but merging closes its short loops into new triangles",
     "no contrast": "at this size and density, a self-similar network would look much like a shuffled one",
-    "beyond the model": f"{_SURVIVE}, but it has more of them than the S¹ model can, as a network of cliques does",
+    "beyond the model": f"{_SURVIVE}, but it has more of them than any S¹ network with its degrees",
     "few bridges": f"{_SURVIVE}, but far fewer of its links lie outside triangles than in the S¹ model",
     "curve drifts": f"{_SURVIVE}, but its clustering curve moves further than a self-similar network's would",
     "links stay apart": f"{_SURVIVE}, but its mean degree grows faster than a self-similar network's would",
@@ -191,7 +191,8 @@ def method(collapse: Collapse) -> str:
     if collapse.scheme == "geometry":
         return (
             f"Each layer's {compared} the original's, and its {excess} that of an S¹ model with the same "
-            "degrees and clustering and that of a circle with shuffled angles."
+            "degrees and clustering and that of a circle with shuffled angles. A pass also had to agree with "
+            "that model in the share of links outside triangles, and in how far the layers change."
         )
     if collapse.scheme == "snapshots":
         return (
@@ -259,14 +260,15 @@ def _excess_details(collapse: Collapse, evidence: GeometricEvidence | SchemeEvid
 
 def _departure(cause: Cause | None, evidence: GeometricEvidence) -> str:
     """The numbers in which the network differs from its model, if that is what withholds a pass."""
+    growth, bridges = evidence.degree_growth, evidence.bridges
     match cause:
         case "beyond the model":
-            return f"Layer 0's excess clustering is {evidence.network[0]:.2f}, and the model's {evidence.model[0]:.2f}."
+            own, model = evidence.network[0], evidence.model[0]
+            return f"Layer 0's excess clustering is {own:.2f}, and the model's {model:.2f}."
         case "few bridges":
-            return f"{evidence.bridges:.1%} of the links lie in no triangle, and {evidence.least_bridges:.1%} is needed."
+            return f"{bridges.value:.1%} of the links lie in no triangle, and {bridges.limit:.1%} is needed."
         case "links stay apart":
-            growth, most = evidence.degree_growth, evidence.degree_growth_limit
-            return f"In the first step, ⟨k⟩ grows with ν = {growth:z.2f} (limit {most:z.2f})."
+            return f"In the first step, ⟨k⟩ grows with ν = {growth.value:z.2f} (limit {growth.limit:z.2f})."
         case _:
             return ""
 

@@ -1,112 +1,95 @@
 """Excel and OpenDocument workbooks as sheets of text, so that every rule for tables holds for them."""
 
 import datetime
-import re
-from collections import Counter
-from io import BytesIO
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO, StringIO
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 from netloupe.core.errors import InputError
 from netloupe.core.memory import require_memory
 from netloupe.core.progress import part, report
+from netloupe.io.formats.workbook_sizes import Size, check_sizes, zipped_sizes
 from netloupe.io.limits import check_limit, reading_as
-from netloupe.io.sources import Upload, archive_members
 from netloupe.io.tables.rows import Rows, Sheet
 from netloupe.io.tables.splitting import split_text
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?r=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
-_SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^>]*>\s*<(?:\w+:)?v>\s*(\d{1,9})""")
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _CELLS_PER_BATCH = 100_000
-_BYTES_PER_CELL = 100
+
+
+class _Worksheet(NamedTuple):
+    """The rows come from the first on, and the columns from the first that is used."""
+
+    name: str
+    rows: Iterable[Sequence[object]]
+    height: int
+    width: int
+    done_and_total: tuple[int, int]
 
 
 def read_workbook(data: bytes, *, comments: bool = True) -> dict[str, Sheet]:
     """The worksheets that hold something, by name."""
-    from python_calamine import CalamineWorkbook
-
     sheets = {}
     with reading_as("workbook"):
         report(0, "Reading the workbook")
-        _check_size(data)
-        book = CalamineWorkbook.from_filelike(BytesIO(data))
-        for done, name in enumerate(book.sheet_names):
-            worksheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            check_limit(worksheet.height * worksheet.width, "cells in a worksheet")
-            if worksheet.start is not None:
-                with part(done, len(book.sheet_names)):
-                    sheets[name] = _sheet(worksheet, comments)
+        for worksheet in _old_worksheets(data) if data.startswith(_OLD_EXCEL) else _zipped_worksheets(data):
+            with part(*worksheet.done_and_total):
+                sheets[worksheet.name] = _sheet(worksheet, comments)
     sheets = {name: sheet for name, sheet in sheets.items() if len(sheet.rows)}
     if not sheets:
         raise InputError("The workbook is empty.")
     return sheets
 
 
-def _check_size(data: bytes) -> None:
-    """calamine aborts the process if it runs out of memory, so what it would need is counted first.
+def _zipped_worksheets(data: bytes) -> Iterator[_Worksheet]:
+    from python_calamine import CalamineWorkbook
 
-    It allocates the whole rectangle up to the farthest cell, and copies a shared text into each cell.
-    """
-    members = archive_members(Upload("", data)) or {}
-    shared = b"".join(
-        content() for name, content in members.items() if name.lower() == "xl/sharedstrings.xml"
-    )
-    lengths = [len(entry) for entry in re.split(rb"<(?:\w+:)?si\b", shared)[1:]]
-    sizes = [
-        _open_document_size(content()) if name == "content.xml" else _excel_size(content(), lengths)
-        for name, content in members.items()
-        if name == "content.xml" or (name.lower().startswith("xl/worksheets/") and name.endswith(".xml"))
-    ]
-    cells, characters = max((size[0] for size in sizes), default=0), sum(size[1] for size in sizes)
-    check_limit(cells, "cells in a worksheet")
-    check_limit(characters, "characters in a workbook")
-    require_memory(
-        _BYTES_PER_CELL * cells + 4 * characters, task="Reading the workbook", size=cells, unit="cells"
-    )
+    check_sizes(zipped_sizes(data))
+    book = CalamineWorkbook.from_filelike(BytesIO(data))
+    for done, name in enumerate(book.sheet_names):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        check_limit(sheet.height * sheet.width, "cells in a worksheet")
+        if sheet.start is not None:
+            place = done, len(book.sheet_names)
+            yield _Worksheet(name, sheet.iter_rows(), sheet.total_height + 1, sheet.width, place)
 
 
-def _excel_size(xml: bytes, shared_lengths: list[int]) -> tuple[int, int]:
-    """A worksheet's cells up to the farthest one, and the characters that it takes from the shared texts."""
-    rows, letters = 0, set()
-    for cell in _CELL.finditer(xml):
-        rows = max(rows, int(cell[2]))
-        letters.add(cell[1])
-    uses = Counter(int(found[1]) for found in _SHARED_TEXT.finditer(xml))
-    characters = sum(
-        count * shared_lengths[entry] for entry, count in uses.items() if entry < len(shared_lengths)
-    )
-    return rows * max(map(_column, letters), default=0), characters
+def _old_worksheets(data: bytes) -> Iterator[_Worksheet]:
+    """calamine spreads out all the sheets of an .xls file at once. xlrd takes one, and shares its texts."""
+    import xlrd
+
+    def value(cell: Any) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(cell.value, book.datemode).isoformat().removesuffix("T00:00:00")
+        return {xlrd.XL_CELL_BOOLEAN: bool(cell.value), xlrd.XL_CELL_ERROR: ""}.get(cell.ctype, cell.value)
+
+    # At worst, 14 bytes put a cell at the end of a row of 256, and a sheet has 65,536 rows.
+    needed = 10 * len(data) + min(200 * len(data), 200_000_000)
+    require_memory(needed, task="Reading the workbook", size=len(data), unit="bytes")
+    options = {"on_demand": True, "ragged_rows": True, "ignore_workbook_corruption": True}
+    book, sizes = xlrd.open_workbook(file_contents=data, logfile=StringIO(), **options), []
+    for done in range(book.nsheets):
+        sheet = book.sheet_by_index(done)
+        words = (
+            cell for row in range(sheet.nrows) for cell in sheet.row_values(row) if isinstance(cell, str)
+        )
+        sizes.append(Size(sheet.nrows * sheet.ncols, sum(map(len, words))))
+        check_sizes(sizes)
+        if sheet.ncols:
+            filled = (at for row in sheet.get_rows() for at, cell in enumerate(row) if cell.ctype)
+            first = min(filled, default=0)
+            rows = ([*map(value, row), *[""] * (sheet.ncols - len(row))][first:] for row in sheet.get_rows())
+            yield _Worksheet(sheet.name, rows, sheet.nrows, sheet.ncols - first, (done, book.nsheets))
+        book.unload_sheet(done)
 
 
-def _open_document_size(xml: bytes) -> tuple[int, int]:
-    """The filled cells and their characters. Each row and each cell may stand for many like it."""
-    cells = characters = rows = 0
-    for found in re.finditer(
-        rb"(?s)<table:table-row\b([^>]*)>|<table:table-cell\b([^>]*)(?<!/)>(.*?)</table:table-cell>", xml
-    ):
-        repeated = re.search(rb"-repeated=.(\d+)", found[1] or found[2] or b"")
-        count = int(repeated[1]) if repeated else 1
-        if found[3] is None:
-            rows = count
-        else:
-            cells, characters = cells + rows * count, characters + rows * count * len(found[3])
-    return cells, characters
-
-
-def _column(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:9])))
-
-
-def _sheet(worksheet: "CalamineSheet", comments: bool) -> Sheet:
+def _sheet(worksheet: _Worksheet, comments: bool) -> Sheet:
     """A lone cell that starts with # or % is a comment. In a fuller row it is a name, as if quoted."""
-    # The rows come from the first on, though the columns start with the first that is used.
-    numbered = enumerate(worksheet.iter_rows(), 1)
+    numbered = enumerate(worksheet.rows, 1)
     notes, parts = {}, []
     while batch := list(islice(numbered, _CELLS_PER_BATCH // worksheet.width + 1)):
-        report(min(batch[0][0] / (worksheet.total_height + 1), 1), "Reading the workbook")
+        report(min(batch[0][0] / worksheet.height, 1), "Reading the workbook")
         rows = {line: [_text(value) for value in row] for line, row in batch}
         for line, _ in batch:
             if comments and rows[line][0].startswith(("#", "%")) and not any(rows[line][1:]):

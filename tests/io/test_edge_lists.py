@@ -295,3 +295,36 @@ def test_times_that_are_numbers_doubtful_or_wrong():
 def test_unix_times_and_dates_without_marks_are_dates(stamp):
     timed = nl.io.read_timed_links(upload(f"from,to,time\na,b,{stamp}\n"))
     assert timed.times[0] == np.datetime64("2024-03-01T12:00")
+
+
+def test_both_kinds_of_apostrophe_spell_one_name():
+    assert list(read("from,to\nD'Arcy,Ann\nAnn,Bob\nBob,D’Arcy\n").names) == ["D'Arcy", "Ann", "Bob"]
+
+
+@pytest.mark.parametrize("spelling", ["{}.0", "{:.1E}"])
+def test_ids_that_one_column_has_as_floats_are_the_same_nodes(spelling):
+    rows = "".join(f"{node},{spelling.format(node % 12 + 1)}\n" for node in range(1, 13))
+    assert list(read("from,to\n" + rows).names) == [str(node) for node in range(1, 13)]
+
+
+def test_a_node_table_may_have_its_ids_as_floats():
+    nodes = nl.io.Upload("nodes.csv", b"id,age\n1.0,31\n2.0,42\n")
+    assert read("1,2\n", node_table=nodes).attributes["age"].tolist() == [31, 42]
+
+
+def test_na_is_a_gap_among_numbers_and_a_name_among_words():
+    found = receipt("from,to\n1,2\n2,3\n3,NA\n4,NA\n5,1\n")
+    assert (list(found.network.names), found.network.link_count) == (list("12345"), 3)
+    assert found.account.skipped["no source or no target"].tolist() == [4, 5]
+    words = receipt("from,to\nZA,NA\nNA,AO\nAO,CD\nCD,ZM\n")
+    assert words.network.link_count == 4 and "'NA' is read as a node" in words.account.notes[0]
+
+
+def test_a_row_of_dashes_under_the_header_is_no_node():
+    assert list(read("from,to\n-,-\n1,2\n2,3\n").names) == list("123")
+
+
+def test_a_matrix_may_have_its_labels_between_its_columns():
+    rows = ["a,b,c,d,,e,f", "0,1,0,0,a,0,0", "1,0,1,0,b,0,0", "0,1,0,1,c,0,0", "0,0,1,0,d,1,0"]
+    network = read("\n".join([*rows, "0,0,0,1,e,0,1", "0,0,0,0,f,1,0"]))
+    assert weights(network) == undirected(["ab", "bc", "cd", "de", "ef"])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import netloupe as nl
-from tests.io.files import read, receipt, undirected, upload, weights, zipped
+from tests.io.files import read, receipt, undirected, upload, weights, workbook, zipped
 
 # Written with xlwt: three links from B2 on, and a sheet of nodes.
 XLS = Path(__file__).with_name("links.xls").read_bytes()
@@ -77,3 +77,17 @@ def test_an_xlsb_file_is_measured_before_it_is_read(monkeypatch):
         read(xlsb("a", [(0, 0, 0), (1_000_000, 16_000, 0)]))
     with pytest.raises(nl.TooLarge, match="characters in a workbook"):
         read(xlsb(["x" * 1_000_000], [(row, 0, 0) for row in range(2001)]))
+
+
+def test_a_node_table_may_follow_a_title_sheet():
+    nodes = upload(workbook(About=[["Exported today"]], People=[["id", "age"], ["a", 31], ["b", 42]]))
+    assert read("a,b\n", node_table=nodes).attributes["age"].tolist() == [31, 42]
+
+
+def test_a_workbook_with_a_password_is_refused_by_name():
+    with pytest.raises(nl.InputError, match="password"):
+        read(
+            XLS.replace(
+                *(name.ljust(16, "\0").encode("utf-16-le") for name in ("Workbook", "EncryptedPackage"))
+            )
+        )

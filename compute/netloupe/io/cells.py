@@ -34,8 +34,10 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
 
 
 def spelling_keys(cells: pa.Array) -> pa.Array:
-    """Equal for é as one character or two."""
-    return cells if pc.all(pc.string_is_ascii(cells)).as_py() else pc.utf8_normalize(cells, "NFD")
+    """Equal for é as one character or two, a space and a no-break space, and both kinds of apostrophe."""
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    return pc.replace_substring(pc.replace_substring(pc.utf8_normalize(cells, "NFD"), "\xa0", " "), "’", "'")
 
 
 def joined(*parts: str | pa.Array) -> pa.Array:

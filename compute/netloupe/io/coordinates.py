@@ -22,6 +22,7 @@ from netloupe.io.csv_output import csv_bytes
 from netloupe.io.formats.edge_list import bare_links_bytes
 from netloupe.io.frames import load_table
 from netloupe.io.messages import listed, naming, shown
+from netloupe.io.names import spelt_as
 from netloupe.io.options import ReadOptions
 from netloupe.io.saving import write_file
 from netloupe.io.sources import Source, Upload
@@ -311,7 +312,7 @@ def _require(table: Table, holds: Mask, column: int, rule: str) -> None:
 
 def _nodes(table: Table, column: int, network: Network) -> Indices:
     """Each row's position in the largest component, or −1 for a node of the network outside it."""
-    names = unescaped(table.rows.column(column))
+    names = spelt_as(index_texts(network.names[:100]), unescaped(table.rows.column(column)))
     if (repeated := first_repeat(names)) is not None:
         lines = table.rows.lines[np.flatnonzero(pc.equal(names, repeated))]
         raise InputError(f"Lines {lines[0]:,} and {lines[1]:,} both place {shown(repeated)}.")

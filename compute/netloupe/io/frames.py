@@ -11,7 +11,7 @@ from netloupe.core.progress import Progress, report, reporting, stage
 from netloupe.io.archives import is_node_table
 from netloupe.io.formats.columnar import COLUMNAR, read_columnar
 from netloupe.io.formats.detection import binary_format, text_format
-from netloupe.io.formats.workbooks import read_workbook
+from netloupe.io.formats.workbooks import read_workbook, table_sheets
 from netloupe.io.messages import naming
 from netloupe.io.node_tables import distinct_names
 from netloupe.io.options import FORMATS, ReadOptions, choose_part, read_options
@@ -41,7 +41,12 @@ def _sheet(source: Source | pd.DataFrame, options: ReadOptions, nodes: bool) -> 
     format = binary_format(file)
     if format == "excel":
         sheets = read_workbook(file.data, comments=options.comments)
-        likely = ([name for name in sheets if is_node_table(name)] or list(sheets))[:1] if nodes else []
+        likely = table_sheets(sheets)
+        likely = (
+            ([name for name in sheets if is_node_table(name)] or likely or list(sheets))[:1]
+            if nodes
+            else likely
+        )
         return sheets[choose_part({name: name for name in sheets}, options.part, "sheets", likely)], []
     if format in COLUMNAR:
         return Sheet.of_frame(read_columnar(file.data, format)), []

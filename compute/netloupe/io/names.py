@@ -5,8 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from netloupe.core.arrays import Array, Indices
-from netloupe.io.cells import TEXT, spelling_keys
+from netloupe.io.cells import TEXT, matches, spelling_keys
 from netloupe.io.limits import check_limit
+
+WHOLE_AS_FLOAT = r"\d{1,15}\.0|\d(\.\d+)?[eE]\+(0\d|1[0-4])"
 
 
 def distinct_cells(cells: pa.Array) -> tuple[Indices, pa.Array]:
@@ -80,10 +82,27 @@ def index_names(*columns: pa.Array, declared: int = 0, exact: bool = False) -> t
 
 
 def merge_spellings(codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:
-    """é as one character or two, and a space or a no-break space. The first spelling stays."""
-    if pc.all(pc.string_is_ascii(names), min_count=0).as_py():
-        return codes, names
-    return renumbered(codes, names, pc.replace_substring(spelling_keys(names), "\xa0", " "))
+    """Of the spellings that look the same, the first stays."""
+    keys = spelling_keys(names)
+    return (codes, names) if keys is names else renumbered(codes, names, keys)
+
+
+def without_points(cells: pa.Array) -> pa.Array:
+    """pandas writes 12 as 12.0 throughout a column that has a gap, and a spreadsheet may write 1.2E+01."""
+    written = matches(cells, WHOLE_AS_FLOAT)
+    numbers = cells.filter(written).cast(pa.float64()).to_numpy()
+    if not written.any() or (numbers % 1).any():
+        return cells
+    return pc.replace_with_mask(cells, written, pa.array(numbers.astype(np.int64)).cast(cells.type))
+
+
+def spelt_as(known: pa.Array, ids: pa.Array) -> pa.Array:
+    """Another file's ids, without their points unless the known names have them too."""
+    return (
+        ids
+        if matches(known[:100], WHOLE_AS_FLOAT).any() or not matches(ids, WHOLE_AS_FLOAT).all()
+        else without_points(ids)
+    )
 
 
 def renumbered(codes: Indices, names: pa.Array, keys: pa.Array) -> tuple[Indices, pa.Array]:

@@ -15,7 +15,7 @@ from netloupe.io.account import Account
 from netloupe.io.cells import is_empty, matches, texts
 from netloupe.io.links import Links, without_links
 from netloupe.io.messages import Advice, Ambiguous, ReadingError, listed, shown
-from netloupe.io.names import distinct_cells, index_names
+from netloupe.io.names import distinct_cells, index_names, spelt_as
 from netloupe.io.options import LIST_MARKS, ReadOptions
 from netloupe.io.tables.ends import candidate_pairs, named_pair
 from netloupe.io.tables.table import Table, column_position
@@ -85,14 +85,14 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
     key = _key_column(table, links.names)
     table.skip(is_empty(table.rows.column(key)), "no id")
     known = len(links.names)
-    ids = unescaped(table.rows.column(key))
+    ids = spelt_as(links.names, unescaped(table.rows.column(key)))
     (old, rows), names = index_names(links.names, ids)
     if known and old[-1] != known - 1:
         (old, rows), names = index_names(links.names, ids, exact=True)
     if known and not (rows < known).any():
         raise InputError(
             f"No id in the node table is a node of the network. The table has "
-            f"{listed(map(shown, table.rows.column(key)[:3].to_pylist()))}; "
+            f"{listed(map(shown, table.rows.column(key)[:3].to_pylist())) or 'none'}; "
             f"the network has {listed(map(shown, links.names[:3].to_pylist()))}."
         )
     _refuse_conflicts(table, key, rows)

@@ -30,7 +30,7 @@ from netloupe.io.formats.pajek import read_pajek
 from netloupe.io.formats.tgf import read_tgf
 from netloupe.io.formats.ucinet import read_ucinet
 from netloupe.io.formats.vna import read_vna
-from netloupe.io.formats.workbooks import read_workbook
+from netloupe.io.formats.workbooks import read_workbook, table_sheets
 from netloupe.io.formats.xgmml import read_xgmml
 from netloupe.io.frames import load_table
 from netloupe.io.links import Links
@@ -106,10 +106,7 @@ def _text_links(text: str, format: str, suffix: str, options: ReadOptions, timed
 def _workbook_links(file: Upload, options: ReadOptions, timed: bool) -> Links:
     with stage(0, 0.8):
         sheets = read_workbook(file.data, comments=options.comments)
-    # A sheet with a single column is a title page or notes.
-    wide = [
-        name for name in archives.data_files(sheets) if any(len(row) > 1 for row in sheets[name].rows.head())
-    ]
+    wide = archives.data_files(table_sheets(sheets))
     part = choose_part(
         {name: name for name in sheets}, options.part, "sheets", archives.likely_networks(wide)
     )

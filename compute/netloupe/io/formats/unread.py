@@ -29,6 +29,12 @@ _BINARY = [
     (rb"ORC[\0-\x1f]|Obj\x01", (), "in ORC or Avro format", "Save the table as Parquet or CSV."),
     (rb"\0\0\x27\x0a", (), "a shapefile", "Export the ids at each line's two ends as a CSV table."),
     (rb"7z\xbc\xaf|Rar!\x1a", (), "a 7-Zip or RAR archive", "Unpack it, or pack it as a zip."),
+    (
+        rb"(?s)\xd0\xcf\x11\xe0.*?" + "EncryptedPackage".encode("utf-16-le"),
+        (),
+        "a workbook with a password",
+        "Save a copy without one.",
+    ),
     (rb"%PDF-", (), "a PDF document", _AS_TABLE),
     (rb"(?!)", (".##h", ".##d"), "a UCINET data set", "In UCINET, export it as a DL file."),
 ]

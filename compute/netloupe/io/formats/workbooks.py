@@ -42,6 +42,11 @@ def read_workbook(data: bytes, *, comments: bool = True) -> dict[str, Sheet]:
     return sheets
 
 
+def table_sheets(sheets: dict[str, Sheet]) -> list[str]:
+    """A sheet with a single column is a title page or notes."""
+    return [name for name, sheet in sheets.items() if any(len(row) > 1 for row in sheet.rows.head())]
+
+
 def _zipped_worksheets(data: bytes) -> Iterator[_Worksheet]:
     from python_calamine import CalamineWorkbook
 

@@ -15,7 +15,15 @@ from netloupe.io.cells import as_mask, is_among, is_empty, matches, texts
 from netloupe.io.links import Links, set_weights
 from netloupe.io.messages import Advice, Ambiguous, shown
 from netloupe.io.modes import ROWS_AND_COLUMNS, end_names, separate_modes
-from netloupe.io.names import in_numeric_order, index_names, merge_spellings, number_ends, renumbered
+from netloupe.io.names import (
+    WHOLE_AS_FLOAT,
+    in_numeric_order,
+    index_names,
+    merge_spellings,
+    number_ends,
+    renumbered,
+    without_points,
+)
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables import doubts
 from netloupe.io.tables.roles import Roles, find_roles
@@ -129,8 +137,10 @@ def _ends(table: Table, roles: Roles, *, exact: bool) -> tuple[Indices, pa.Array
         names = index_names(names, texts(lone), exact=True)[1]
     if not exact:
         codes, names = doubts.with_names_restored(table, *merge_spellings(codes, names), ends)
-        if (whole := _as_whole_numbers(table, ends, names)) is not names:
+        if _has_ids_as_floats(table, ends, names):
+            whole = without_points(names)
             codes, names = renumbered(codes, whole, whole)
+        codes, names = _without_gaps(table, codes, names)
     if (plain := unescaped(names)) is not names:
         codes, names = renumbered(codes, plain, plain)
     return in_numeric_order(codes, names)
@@ -148,15 +158,29 @@ def _skip_repeated_headers(table: Table, sources: pa.Array, column: int) -> None
         table.skip([row for row in again if table.rows.row(row) == header], "repeated header")
 
 
-def _as_whole_numbers(table: Table, ends: tuple[int, int], names: pa.Array) -> pa.Array:
-    """pandas writes 12 as 12.0 throughout a column of ids that has a gap, and NumPy as 1.200…e+01."""
-    kinds = {frozenset(re.sub(r"^\d+", "n", cell) for cell in table.sample(end)) for end in ends}
-    if len(table.head) > 2 and kinds == {frozenset(["n"]), frozenset(["n.0"])}:
-        return pc.replace_substring_regex(names, r"^(\d+)\.0$", r"\1")
-    if table.all_match(ends[0], _SAVED_BY_NUMPY) and matches(names, _SAVED_BY_NUMPY).all():
-        values = parse_numbers(names)
-        return pa.array(values.astype(np.int64)).cast(names.type) if (values % 1 == 0).all() else names
-    return names
+def _has_ids_as_floats(table: Table, ends: tuple[int, int], names: pa.Array) -> bool:
+    """One end has 12 where the other has 12.0, or both have NumPy's 1.200…e+01."""
+    mixed = any(
+        table.all_match(a, r"\d+") and table.all_match(b, WHOLE_AS_FLOAT) for a, b in (ends, ends[::-1])
+    )
+    by_numpy = table.all_match(ends[0], _SAVED_BY_NUMPY) and matches(names, _SAVED_BY_NUMPY).all()
+    return bool((mixed and len(table.head) > 2) or by_numpy)
+
+
+def _without_gaps(table: Table, codes: Indices, names: pa.Array) -> tuple[Indices, pa.Array]:
+    """Among numbers, R's NA and NumPy's nan are missing ends. Among words, they may be names."""
+    gaps = is_among(names, texts(["NA", "NaN", "nan"]))
+    if not gaps.any():
+        return codes, names
+    half, others = gaps[codes].any(axis=1), names.filter(~gaps)
+    if len(others) < 4 or not matches(others, r"0|[1-9]\d*").all():
+        mark = shown(names[gaps.argmax()].as_py())
+        table.notes.append(
+            f"{mark} is read as a node's name, not as a gap. Rows that have it: {half.sum():,}."
+        )
+        return codes, names
+    table.skip(half, "no source or no target")
+    return (np.cumsum(~gaps, dtype=np.int32) - 1)[codes[~half]], others
 
 
 def _take_half_rows(table: Table, roles: Roles) -> list[str]:

@@ -14,7 +14,7 @@ from netloupe.io.account import Account
 from netloupe.io.cells import is_among, matches, texts
 from netloupe.io.links import Links
 from netloupe.io.messages import Ambiguous, listed, shown
-from netloupe.io.names import in_numeric_order, index_names
+from netloupe.io.names import in_numeric_order, index_names, without_points
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.table import Table
 from netloupe.io.values import MISSING, is_number
@@ -84,8 +84,7 @@ def _listed_links(
             )
     row, cells = row[kept], cells.filter(kept)
     if gaps and matches(nodes, r"\d+").all():
-        # pandas writes 12 as 12.0 throughout a column that has a gap.
-        cells = pc.replace_substring_regex(cells, r"^(\d+)\.0$", r"\1")
+        cells = without_points(cells)
     alternating = np.arange(2 * len(row)).reshape(2, -1).T.ravel()
     (ends, _), names = index_names(pa.concat_arrays([nodes.take(row), cells]).take(alternating), nodes)
     ends, names = in_numeric_order(ends, names)

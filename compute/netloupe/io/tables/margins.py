@@ -169,7 +169,8 @@ def _is_units_row(table: Table) -> bool:
     numeric = [column for column in range(len(row)) if table.holds_numbers(column, bool(row[column]))]
     numeric = [column for column in numeric if row[column]]
     in_words = set(filled) == {"-"} or any(not re.fullmatch(MISSING, row[column]) for column in numeric)
-    return in_words and not (row[0] and (len(row) < 2 or row[1]))
+    is_link = all(cell not in ("", "-") or cell in table.sample(0)[1:] for cell in row[:2])
+    return in_words and not is_link
 
 
 def _skip_footer(table: Table) -> None:

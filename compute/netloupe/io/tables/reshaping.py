@@ -72,18 +72,20 @@ def drop_saved_indexes(table: Table) -> None:
 
 
 def put_labels_first(table: Table) -> None:
-    """A matrix may have its labels last, or after columns that describe the nodes, such as an id."""
+    """A matrix may have its labels in any column, or after columns that describe the nodes, such as an id."""
     header = table.header or []
     if len(header) <= len(table.rows) or len(table.rows) < 3:
         return
-    for column in (0, 1, 2, 3, len(header) - 1):
+    for column in (0, 1, 2, 3, len(header) - 1, [*header, ""].index("") % len(header)):
         labels = set(table.sample(column))
         if len(labels) == len(table.head) and labels <= set(header):
             break
     else:
         return
     if column and not table.holds_numbers(column):
-        order = [column, *(range(column + 1, len(header)) or range(column))]
+        nodes = set(table.rows.column(column).to_pylist())
+        before = [each for each in range(column) if header[each] in nodes or column == len(header) - 1]
+        order = [column, *before, *range(column + 1, len(header))]
         table.header = [header[each] for each in order]
         table.replace_rows(Rows.of_columns([table.rows.column(each) for each in order], table.rows.lines))
 

@@ -77,7 +77,7 @@ def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
     """Whether numbers that nothing names as weights are times. Links recur at later ones."""
     stated = "weighted" in table.opening_comments or vocabulary.weight_column([table.names[column]]) == 0
     rows = table.rows[:_ROWS_JUDGED]
-    if stated or len(rows) < 5:
+    if stated or len(rows) < 5 or any(rows.blank(end).all() for end in ends):
         return False
     values = pd.Series(parse_numbers(rows.column(column), "point"))
     if values.isna().any() or values.nunique() < 3:

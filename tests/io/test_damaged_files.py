@@ -117,6 +117,8 @@ import resource, sys
 import psutil
 from netloupe import TooLarge, io
 io.read(io.Upload("warm.csv", b"a,b"))
+# Still more than the cap, and quicker to reach.
+io.LIMITS["bytes after decompression"] = 450_000_000
 cap = psutil.Process().memory_info().data + 400_000_000
 resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
 for path in sys.argv[1:]:
@@ -138,7 +140,7 @@ def one_text_in_many_cells():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets Linux's limit on a process's data")
 def test_oversized_files_are_refused_under_a_memory_cap(tmp_path):
-    (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(50_000_000)) * 41)
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(bytes(5_000_000)) * 91)
     with (tmp_path / "hollow.csv").open("wb") as file:
         file.truncate(3_000_000_000)
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w") as archive:
@@ -148,7 +150,7 @@ def test_oversized_files_are_refused_under_a_memory_cap(tmp_path):
         far = {name: book.read(name).replace(b'r="B2"', b'r="XFD1048576"') for name in book.namelist()}
     (tmp_path / "far.xlsx").write_bytes(zipped(far))
     (tmp_path / "shared.xlsx").write_bytes(one_text_in_many_cells())
-    (tmp_path / "lists.json").write_bytes(gzip.compress(b'{"links": [' + b"[1,2]," * 10_000_000, 1))
+    (tmp_path / "lists.json").write_bytes(gzip.compress(b'{"links": [' + b"[1,2]," * 4_000_000, 1))
     command = [sys.executable, "-c", UNDER_A_CAP, *tmp_path.iterdir()]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert (said.count("past the limit"), said.count("Reading JSON needs")) == (5, 1)

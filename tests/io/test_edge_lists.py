@@ -324,7 +324,6 @@ def test_a_row_of_dashes_under_the_header_is_no_node():
     assert list(read("from,to\n-,-\n1,2\n2,3\n").names) == list("123")
 
 
-def test_a_matrix_may_have_its_labels_between_its_columns():
-    rows = ["a,b,c,d,,e,f", "0,1,0,0,a,0,0", "1,0,1,0,b,0,0", "0,1,0,1,c,0,0", "0,0,1,0,d,1,0"]
-    network = read("\n".join([*rows, "0,0,0,1,e,0,1", "0,0,0,0,f,1,0"]))
-    assert weights(network) == undirected(["ab", "bc", "cd", "de", "ef"])
+def test_a_matrix_may_have_its_labels_last_under_no_name():
+    network = read("d,c,b,a,\n0,0,1,0,a\n0,1,0,1,b\n1,0,1,0,c\n0,1,0,0,d\n")
+    assert weights(network) == undirected(["ab", "bc", "cd"])

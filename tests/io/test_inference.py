@@ -64,13 +64,13 @@ def survey(net, separator, header=True, extra=()):
     return text(rows, separator, titles if header else None), pairs(net.links)
 
 
-def numbered_survey(net, separator):
+def numbered_survey(net, separator, title="friend_{}"):
     width = max(degree for _, degree in net.graph.degree)
     rows = [
         [node + 1, *[*(other + 1 for other in net.graph[node]), *["NA"] * width][:width]]
         for node in net.graph
     ]
-    return text(rows, separator, ["id", *(f"friend_{number + 1}" for number in range(width))]), pairs(
+    return text(rows, separator, ["id", *(title.format(number + 1) for number in range(width))]), pairs(
         net.from_one
     )
 
@@ -115,8 +115,8 @@ def filtered_by_r(net, separator, links, header):
     ), links
 
 
-def upper_triangle(net, blank=np.nan):
-    return net.matrix().where(np.triu(np.ones((net.size, net.size), bool), 1), blank)
+def upper_triangle(net):
+    return net.matrix().where(np.triu(np.ones((net.size, net.size), bool), 1))
 
 
 def with_margins(net, separator, label):
@@ -148,6 +148,27 @@ KINDS = {
     "survey without a header": lambda net, mark: survey(net, mark, header=False),
     "survey with other columns": lambda net, mark: survey(net, mark, extra=["sex"]),
     "survey by number": numbered_survey,
+    "survey by number, under other titles": lambda net, mark: numbered_survey(net, mark, "V{}"),
+    "survey by number, saved by pandas": lambda net, mark: (
+        pd.DataFrame([pd.Series(list(net.graph[node])) for node in net.graph]).to_csv(sep=mark),
+        pairs(net.ids),
+    ),
+    "lists of ids after another column": lambda net, mark: (
+        text(
+            [(node, "fm"[node % 2], "|".join(map(str, net.graph[node]))) for node in net.graph],
+            mark,
+            ["name", "sex", "team"],
+        ),
+        pairs(net.ids),
+    ),
+    "a matrix under its ids": lambda net, mark: (
+        text(net.matrix().to_numpy(int), mark, range(100, 100 + net.size)),
+        [(a + 100, b + 100, weight) for a, b, weight in net.ids],
+    ),
+    "a matrix of blanks under its names": lambda net, mark: (
+        net.matrix().replace(0, np.nan).to_csv(sep=mark, index=False),
+        net.links,
+    ),
     "survey with a short header": lambda net, mark: (
         text([(net.names[node], *net.later(node)) for node in net.graph], mark, ["Name", "Friends"]),
         pairs(net.links),
@@ -564,6 +585,11 @@ def test_a_directed_matrix_with_a_misspelt_label_is_a_question():
 
 def test_pandas_default_save_of_a_hub_named_0_is_no_matrix():
     assert read(pd.DataFrame(nx.wheel_graph(6).edges).to_csv()).link_count == 10
+
+
+def test_a_tall_crosstab_of_ids_is_two_modes():
+    network = read(pd.crosstab(np.arange(1, 31), np.arange(30) % 6 + 1).to_csv())
+    assert (network.node_count, network.link_count) == (36, 30)
 
 
 def test_a_node_named_all_is_no_margin():

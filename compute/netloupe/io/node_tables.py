@@ -1,7 +1,5 @@
 """Node tables: attributes, and the names that nodes are shown by."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -45,10 +43,11 @@ def looks_like_node_table(table: Table) -> bool:
 def _refers_to_rows(table: Table, column: int) -> bool:
     """Whether the column holds other rows' ids or names, singly or in lists."""
     evidence = table.evidence
-    lists = any(
-        re.fullmatch(r"\[.*\]|\d+([;|] ?\d+)+|\d+(, ?\d+){2,}", cell) for cell in evidence.values[column]
-    )
-    if not (lists or evidence.in_words(column) or vocabulary.names_nominee(table.names[column])):
+    if not (
+        evidence.lists_ids(column)
+        or evidence.in_words(column)
+        or vocabulary.names_nominee(table.names[column])
+    ):
         return False
     cells = evidence.values[column]
     items = {

@@ -74,6 +74,11 @@ class ReadOptions:
     """Each option left at None is worked out from the file. docs/formats.md gives the rules.
 
     A column is given by its name, in any letter case, or by its number, counted from 1.
+
+    Examples
+    --------
+    >>> ReadOptions(separator="tab", weight="none").unweighted
+    True
     """
 
     file_format: str | None = None

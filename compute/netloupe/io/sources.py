@@ -23,7 +23,19 @@ from netloupe.io.limits import check_limit, reading_as
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. Its name is a label: nothing is ever looked up on disk by it."""
+    """A file held in memory. Its name is a label: nothing is ever looked up on disk by it.
+
+    Parameters
+    ----------
+    name : str
+        Messages show it, and its suffix helps where the content leaves the format open.
+    data : bytes
+
+    Examples
+    --------
+    >>> Upload("Friends.CSV", b"Ann,Bob").suffix
+    '.csv'
+    """
 
     name: str
     data: bytes = field(repr=False)

@@ -121,7 +121,7 @@ def numbered_series(header: Sequence[str]) -> list[int]:
     # R and spreadsheets number the columns that have no names.
     unnamed = "", "v", "x", "column", "unnamed"
     series: dict[str, list[int]] = {}
-    for column, name in enumerate(map(plain, header[:200])):
+    for column, name in enumerate(plain(re.sub(r"[()\[\]]", "", name)) for name in header[:200]):
         stem = re.sub(r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth", "", name)
         if stem not in (name, *unnamed):
             series.setdefault(stem, []).append(column)

@@ -172,7 +172,7 @@ def _without_gaps(table: Table, codes: Indices, names: pa.Array) -> tuple[Indice
     gaps = is_among(names, texts(["NA", "NaN", "nan"]))
     if not gaps.any():
         return codes, names
-    half, others = gaps[codes].any(axis=1), names.filter(~gaps)
+    half, others = gaps[codes[:, 0]] | gaps[codes[:, 1]], names.filter(~gaps)
     if len(others) < 4 or not matches(others, r"0|[1-9]\d*").all():
         mark = shown(names[gaps.argmax()].as_py())
         table.notes.append(

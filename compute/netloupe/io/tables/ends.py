@@ -190,6 +190,8 @@ def _cannot_be_end(table: Table, column: int) -> bool:
     times = f"{DATE}|{UNIX_TIME}"
     if column == 0 and table.all_match(0, DATE if table.header else times):
         return not table.all_match(1, times)
+    if column == 1 and table.width > 3 and table.all_match(1, DATE):
+        return not table.all_match(0, DATE)
     if column == 0 and _holds_measurements(table, 0) and not table.holds_numbers(1):
         return True
     if not table.header:

@@ -19,6 +19,7 @@ _FEWEST_ROWS, _SHARE_OF_ROWS = 100_000, 0.1
 _COLUMNS, _MOST_CELLS, _EXAMPLES = 40, 4_000_000, 1000
 _GAP = re.compile(MISSING)
 _WHOLE = re.compile(r"\d+(\.0*|\.\d+e\+\d\d)?")
+_LIST_OF_IDS = re.compile(r"\[.*\]|\d+([;|] ?\d+)+|\d+(, \d+)+|\d+(,\d+){2,}")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _DATE_OR_NUMBER = re.compile(r"[\d.,:/ +-]+([eET][\d.:+Z-]+)?")
 
@@ -73,6 +74,9 @@ class Evidence:
 
     def in_whole_numbers(self, column: int) -> bool:
         return bool(self.values[column]) and all(map(_WHOLE.fullmatch, self.values[column]))
+
+    def lists_ids(self, column: int) -> bool:
+        return any(map(_LIST_OF_IDS.fullmatch, self.values[column]))
 
     def is_unique(self, column: int) -> bool:
         return self.distinct(column) == self.count

@@ -57,6 +57,7 @@ def read_survey(table: Table, options: ReadOptions, account: Account) -> Links:
 def _with_sparse_columns(table: Table, respondent: int, nominees: list[int]) -> list[int]:
     """Few people name many others, so the last columns hold too little to be judged on their own."""
     _, column, cells = table.rows.filled()
+    cells = without_points(cells)
     known = cells.filter(np.isin(column, [respondent, *nominees]))
     strange = np.bincount(column, ~is_among(cells, known) & ~matches(cells, _NOBODY))
     filled = np.bincount(column, ~matches(cells, _NOBODY))
@@ -148,7 +149,7 @@ def find_survey(table: Table) -> Survey | None:
         return None
     series = vocabulary.numbered_series((table.header or [])[: len(table.evidence.columns)])
     numbered = len(series) > 1 and (series[0] > 0 or 2 < len(series) < len(table.evidence.columns))
-    return _numbered_survey(table, series) if numbered else _unnumbered_survey(table)
+    return (_numbered_survey(table, series) if numbered else _survey_in_words(table)) or _survey_of_ids(table)
 
 
 def _numbered_survey(table: Table, series: list[int]) -> Survey | None:
@@ -180,7 +181,7 @@ def _numbered_survey(table: Table, series: list[int]) -> Survey | None:
     return None
 
 
-def _unnumbered_survey(table: Table) -> Survey | None:
+def _survey_in_words(table: Table) -> Survey | None:
     evidence = table.evidence
     words = list(filter(evidence.in_words, evidence.columns))
     # Between spaces, further words may be parts of names.
@@ -192,13 +193,41 @@ def _unnumbered_survey(table: Table) -> Survey | None:
                 nominees.append(column)
         if len(nominees) > 1 and evidence.distinct(respondent) > 3:
             return Survey(respondent, nominees, evidence.is_unique(respondent) and not table.header)
-    if not (evidence.in_whole_numbers(0) and evidence.is_unique(0) and evidence.count > table.width > 3):
-        return None
-    nominees = [
-        column
-        for column in evidence.columns[1:]
-        if evidence.overlap(0, column) > 0.3
-        and evidence.containment(0, column) > 0.7
-        and not evidence.loops(0, column)
-    ]
-    return Survey(0, nominees, False) if len(nominees) > 2 else None
+    return None
+
+
+def _survey_of_ids(table: Table) -> Survey | None:
+    """Rows that name other rows' ids. Either many columns do, or some rows name fewer than others."""
+    evidence = table.evidence
+    # A saved index may come before the ids.
+    for respondent in filter(table.could_number_rows, reversed(evidence.columns[: min(3, table.width - 2)])):
+        later = [
+            column
+            for column in evidence.columns[respondent + 1 :]
+            if evidence.in_whole_numbers(column) and not vocabulary.names_measurement(table.names[column])
+        ]
+        if len(later) < 2 or not evidence.is_unique(respondent):
+            continue
+        named = {column: ids for column in later if (ids := _other_ids(table, respondent, column))}
+        rows = list(zip(*named.values(), strict=True))
+        uneven = len({row.count("") for row in rows}) > 1
+        varied = sum(evidence.overlap(respondent, column) > 0.3 for column in named) > 2
+        if len(named) > 1 and ((uneven and all(map(_is_list, rows))) or (varied and len(rows) > table.width)):
+            return Survey(respondent, list(named), False)
+    return None
+
+
+def _other_ids(table: Table, respondent: int, column: int) -> list[str] | None:
+    """The column's example cells, empty where they name nobody, if they are the ids of other rows."""
+    evidence = table.evidence
+    cells = [cell.removesuffix(".0") for cell in evidence.cells[column]]
+    known = evidence.found_in([respondent], set(cells))
+    cells = ["" if cell not in known and re.fullmatch(_NOBODY, cell) else cell for cell in cells]
+    names_itself = any(map(str.__eq__, evidence.cells[respondent], cells))
+    return cells if len(known) > 0.7 * len(set(cells) - {""}) and not names_itself else None
+
+
+def _is_list(cells: Sequence[str]) -> bool:
+    """Each name once, and the empty cells last."""
+    names = [cell for cell in cells if cell]
+    return len(set(names)) == len(names) and all(cells[: len(names)])

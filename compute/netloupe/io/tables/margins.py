@@ -10,7 +10,7 @@ from netloupe.io.cells import as_mask
 from netloupe.io.messages import shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.headers import find_header
-from netloupe.io.tables.matrix_tables import complete_triangle
+from netloupe.io.tables.matrix_tables import find_bare_matrix
 from netloupe.io.tables.rows import Sheet
 from netloupe.io.tables.table import Table, usual_width
 from netloupe.io.values import MISSING, counts_up, is_number
@@ -30,7 +30,6 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         return table
     if _is_sideways(table):
         return table
-    complete_triangle(table)
     if options.first_line:
         table.skip(table.rows.lines < options.first_line, "above the table")
     elif table.opens_with_direction:
@@ -39,6 +38,8 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         table.skip(list(range(_preamble_length(table))), "above the table")
     if not len(table.rows):
         raise InputError("The file has no rows of data, only comments or empty lines.")
+    if options.layout in (None, "matrix") and not expect_header and find_bare_matrix(table, options):
+        return table
     while all(not row[0] for row in table.head) and table.rows.blank(0).all():
         table.replace_rows(table.rows.without_first_column())
     if options.header is not False:

@@ -47,22 +47,28 @@ def _holds_entries(table: Table, column: int) -> bool:
     return sum(map(_is_entry, cells)) >= 0.6 * len(cells)
 
 
-def complete_triangle(table: Table) -> None:
-    """An upper triangle without row labels has an empty column and empty rows. Zeros keep them in place."""
-    rows, head = table.rows, table.head
-    if len(head) < 3 or head[1][0] or not len(rows) <= (size := int(rows.widths[0])) > 3:
-        return
-    top = int(bool(head[0][0]))
-    places = rows.lines - rows.lines[0] - top
-    above_diagonal = all(
-        not any(row[: place + 1]) and all(map(_is_entry, row))
-        for row, place in zip(head[top:], places[top:], strict=False)
-    )
-    if above_diagonal and places[-1] < size - 1:
+def find_bare_matrix(table: Table, options: ReadOptions) -> bool:
+    """A square without row labels shows by its empty diagonal. Its empty rows are put back, as zeros."""
+    rows, head, size = table.rows, table.head, int(table.rows.widths[0])
+    if len(head) < 3 or size < 4 or rows.lines[-1] - rows.lines[0] > size:
+        return False
+    top = int(len(set(head[0]) - {""}) == size and options.header is not False)
+    below = list(zip(head[top:], (rows.lines[top:] - rows.lines[0] - top).tolist(), strict=False))
+    if not all(_is_zero("".join(row[at : at + 1])) and all(map(_is_entry, row)) for row, at in below):
+        return False
+    missing = size + top - (rows.lines[-1] - rows.lines[0] + 1)
+    has_blanks = not below[0][0][0]
+    triangle = all(not any(row[:at]) for row, at in below)
+    if missing and not (has_blanks and (triangle or 0 < missing < size / 5)):
+        return False
+    if has_blanks:
         lines = rows.lines[0] + np.arange(size + top)
         found = pc.index_in(pa.array(lines), pa.array(rows.lines))
-        columns = [rows.column(each).take(found).fill_null("") for each in range(1, size)]
-        table.replace_rows(Rows.of_columns([texts([head[0][0]] * top + ["0"] * size), *columns], lines))
+        first, *others = (rows.column(each).take(found).fill_null("") for each in range(size))
+        table.replace_rows(Rows.of_columns([pc.replace_substring_regex(first, "^$", "0"), *others], lines))
+    if top:
+        table.take_header()
+    return bool(top or has_blanks)
 
 
 def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
@@ -91,6 +97,9 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
         return True
     if vocabulary.paired_ends(header[:2]) and not _sparse(head, width):
         return False
+    is_crosstab = distinct and width > 4 and all(name.isdecimal() for name in header[1:-1])
+    if is_crosstab and not is_number(header[0]) and _sparse(head, width):
+        return True
     if all(map(_is_entry, labels)) and header[0]:
         return (
             (width == count or header[0] == "0")

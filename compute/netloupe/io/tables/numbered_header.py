@@ -63,10 +63,11 @@ def _is_no_link(table: Table) -> bool:
 
 def _chances(table: Table, pairs: Pairs) -> list[float]:
     """For each thing known of the first row: how much likelier it is of a link than of a header."""
-    if counts_up(table.sample(0)):
-        # A path, or a link after its row's number.
-        return []
     count, listed = len(pairs), set(pairs)
+    is_index = table.width == 3 and table.could_number_rows(0)
+    if (is_index or counts_up(table.sample(0))) and (1, 0) not in listed:
+        # A link after its row's number, or the start of a path.
+        return []
     weights = table.sample(2)[1:]
     chances = [
         1 if _is_in_order(pairs) else _share(0, count),

@@ -72,20 +72,18 @@ def drop_saved_indexes(table: Table) -> None:
 
 
 def put_labels_first(table: Table) -> None:
-    """A matrix may have its labels in any column, or after columns that describe the nodes, such as an id."""
-    header = table.header or []
+    """A matrix may have its labels last, or after columns that describe the nodes, such as an id."""
+    header = [*table.header, ""][: table.width] if table.header else []
     if len(header) <= len(table.rows) or len(table.rows) < 3:
         return
-    for column in (0, 1, 2, 3, len(header) - 1, [*header, ""].index("") % len(header)):
+    for column in (0, 1, 2, 3, len(header) - 1):
         labels = set(table.sample(column))
         if len(labels) == len(table.head) and labels <= set(header):
             break
     else:
         return
     if column and not table.holds_numbers(column):
-        nodes = set(table.rows.column(column).to_pylist())
-        before = [each for each in range(column) if header[each] in nodes or column == len(header) - 1]
-        order = [column, *before, *range(column + 1, len(header))]
+        order = [column, *(range(column + 1, len(header)) or range(column))]
         table.header = [header[each] for each in order]
         table.replace_rows(Rows.of_columns([table.rows.column(each) for each in order], table.rows.lines))
 
@@ -130,7 +128,7 @@ def split_listed_ends(table: Table, options: ReadOptions) -> None:
     ends, found = {*(named or (0, 1)), *chosen}, {}
     for column in table.evidence.columns:
         is_end = column in ends or (not named and vocabulary.names_nominee(table.names[column]))
-        if is_end or (not named and table.evidence.in_words(column)):
+        if is_end or (not named and (table.evidence.in_words(column) or table.evidence.lists_ids(column))):
             for name, mark in LIST_MARKS.items():
                 wanted = (
                     name == options.split

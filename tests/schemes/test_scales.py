@@ -42,6 +42,7 @@ def test_known_dimensions_are_found(graph, spectral, box):
     [
         nx.watts_strogatz_graph(900, 4, 0.1, seed=0),
         nx.watts_strogatz_graph(900, 4, 0.03, seed=0),
+        nx.watts_strogatz_graph(300, 4, 0.3, seed=7),
         nx.gnm_random_graph(900, 1400, seed=0),
         nx.random_regular_graph(3, 900, seed=0),
         nx.barabasi_albert_graph(900, 3, seed=0),

@@ -21,8 +21,8 @@ from netloupe.schemes.scheme import connected_part
 STEP = 0.85
 FEWEST_BOXES = 8
 SOURCES = 32
-# A fit needs this many covers and this radius; or one cover fewer, if they lie within `EXACT` of a line.
-FEWEST_COVERS, LEAST_RADIUS, EXACT = 4, 7, 0.015
+# A fit needs this many covers and this radius. Covers within `EXACT` of a line need less of both.
+FEWEST_COVERS, LEAST_RADIUS, EXACT, LEAST_EXACT_RADIUS = 4, 7, 0.015, 4
 # Distances that scatter this much come in steps, which tilt the fit unless they span at least this factor.
 STEPPED, LEAST_STEPPED_RANGE = 0.08, 6
 # The most by which the slopes of the two halves of the range may differ, and those against the two lengths.
@@ -156,11 +156,12 @@ def _box_dimension(radii: Counts, boxes: Counts, distance: Floats) -> tuple[Dime
     bend = _line(log_width[-half:], log_boxes[-half:])[0] / _line(log_width[:half], log_boxes[:half])[0]
     # The size at which the power law, carried on, would reach the last count.
     expected_width = np.exp(log_width[-1] + (np.log(boxes[-1]) - log_boxes[-1]) / slope)
+    exact = distance_scatter <= EXACT and radius[-1] >= LEAST_EXACT_RADIUS
     if _line(radius.astype(float), log_boxes)[1] <= scatter:
         reason = "An exponential fits the counts as well as a power law does, as in a small world."
     elif expected_width > MOST_SHORTFALL * (2 * radii[-1] + 1):
         reason = "Large boxes cover the network far sooner than a power law allows, as in a small world."
-    elif (len(radius) < FEWEST_COVERS or radius[-1] < LEAST_RADIUS) and distance_scatter > EXACT:
+    elif (len(radius) < FEWEST_COVERS or radius[-1] < LEAST_RADIUS) and not exact:
         return short, -slope
     elif distance_scatter > STEPPED and np.ptp(log_distance) < np.log(LEAST_STEPPED_RANGE):
         reason = "The counts fall in a few large steps, too few to give a slope within 10%."

@@ -88,14 +88,10 @@ class _Sampler:
             short, full, longest = self._lengths(first, min(MOST_STEPS, FIRST_WORK / step_work))
             samples = self._moments(first.points(full))
             # Stopping short moves every pool's moments by nearly the same amount, so that is added back.
-            shift = samples[:SHIFT_POOLS].mean(axis=0) - self._moments(first.points(short, SHIFT_POOLS)).mean(
-                axis=0
-            )
+            shift = np.mean(samples[:SHIFT_POOLS] - self._moments(first.points(short, SHIFT_POOLS)), axis=0)
         for _ in range(min(MOST_BLOCKS, int(FURTHER_WORK / (short * step_work)))):
-            # The standard error is itself uncertain by this share.
-            error = _error(samples, self.tau)[self.tau < longest].max(initial=0) * (
-                1 + (2 * len(samples)) ** -0.5
-            )
+            error = _error(samples, self.tau)[self.tau < longest].max(initial=0)
+            error += error / np.sqrt(2 * len(samples))  # The standard error's own standard error.
             if error <= STANDARD_ERROR and len(samples) >= FEWEST_SAMPLES:
                 break
             done = (STANDARD_ERROR / max(error, STANDARD_ERROR)) ** 2
@@ -121,10 +117,8 @@ class _Sampler:
             if longest == np.inf or (steps > FEWEST_STEPS and LENGTHENING * steps > most_steps):
                 break
             steps, before, lowest_before = int(LENGTHENING * steps), heat, lowest
-        near = (
-            length for length, each in heats.items() if (abs(each - heat) <= SHORT_ERROR)[tau < longest].all()
-        )
-        return min(near), steps, float(longest)
+        off = {length: abs(each - heat)[tau < longest].max(initial=0) for length, each in heats.items()}
+        return min(length for length in off if off[length] <= SHORT_ERROR), steps, float(longest)
 
     def _probes(self, block: int) -> Probes:
         random = random_stream(self.seed, "specific heat", block)

@@ -1,5 +1,7 @@
 """One visitor walks through the loader, since opening the page costs more than any of the steps."""
 
+import re
+
 import networkx as nx
 import pytest
 from playwright.sync_api import expect
@@ -108,4 +110,4 @@ def test_opening_files_and_reading_them_another_way(app, tmp_path):
     app.press("Delete them")
     expect(page.get_by_text("Your files are forgotten")).to_be_visible()
     app.open(sample="karate", tab="Markov").chosen("Network").click()
-    expect(page.get_by_role("option").first).to_have_text("World air routes")
+    expect(page.get_by_role("listbox")).to_have_text(re.compile("^World air routes"))

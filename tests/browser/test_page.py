@@ -117,6 +117,26 @@ def test_the_slider_and_the_tab_stay_in_step_with_the_server(app):
     expect(app.slider).to_have_value("2")
 
 
+# Two changes from the server, the second just after React has drawn the first, as a busy browser gets them.
+CHANGE_TWICE = """(list, [first, second]) => new Promise((resolve) => {
+  const models = [...Bokeh.documents[0].all_models]
+  const widget = models.find((model) => model.label === "Colour by")
+  new MutationObserver((_, watcher) => {
+    watcher.disconnect()
+    widget.setv({value: second}, {sync: false})
+    requestIdleCallback(() => resolve(widget.value))
+  }).observe(list, {subtree: true, childList: true, characterData: true})
+  widget.setv({value: first}, {sync: false})
+})"""
+
+
+def test_a_widget_does_not_undo_the_servers_latest_change(app):
+    colours = app.open(sample="karate", tab="Flow", colour_by="community").chosen("Colour by")
+    app.context.new_cdp_session(app.page).send("Emulation.setCPUThrottlingRate", {"rate": 10})
+    assert colours.evaluate(CHANGE_TWICE, ["Degree", "Louvain community"]) == "Louvain community"
+    expect(colours).to_have_text("Louvain community")
+
+
 def test_a_download_is_what_is_on_screen(app, tmp_path):
     graph = nx.connected_caveman_graph(30, 3)
     null = nl.Study(nl.read(write_edges(graph, tmp_path))).null_layers("rewired")

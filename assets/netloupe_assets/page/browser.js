@@ -14,12 +14,6 @@ async function reloadOnceBack() {
   else setTimeout(reloadOnceBack, RETRY_MS)
 }
 
-// panel-material-ui's Select opens only on a click.
-function openListByKey(event) {
-  const target = event.composedPath()[0]
-  if (target.matches("div[role=combobox]") && ["Enter", " ", "ArrowDown", "ArrowUp"].includes(event.key)) target.click()
-}
-
 export function render({model, view, el}) {
   model.on("errand", () => {
     const {id, file, content, copy} = model.errand
@@ -28,6 +22,7 @@ export function render({model, view, el}) {
     if (id) setTimeout(() => model.errand.id === id && (model.errand = {}))
   })
   view.root.el.addEventListener("keydown", openListByKey)
+  holdServerChanges(view.model.document)
 
   const banner = Object.assign(document.createElement("p"), {className: "lost", role: "alert", hidden: true})
   banner.textContent = "The connection to netloupe is lost, so only the Layer slider works. "

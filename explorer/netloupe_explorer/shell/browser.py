@@ -22,7 +22,7 @@ class Browser(JSComponent):
     errand = param.Dict({}, doc="A file to save or a text to copy. The browser empties it afterwards.")
     pulse = param.Integer(doc="Changed only so that a message is sent.")
 
-    _esm = page_file("browser.js")
+    _esm = "\n".join(map(page_file, ("widgets.js", "browser.js")))
     _stylesheets: ClassVar[list[str]] = [STYLES]
 
     def save(self, name: str, content: bytes) -> None:

@@ -105,9 +105,9 @@ class _FileNames:
         if file in self._inherited:
             return f"saved.origin.{self._inherited[file]}"
         # A later file of the same name is most likely an edit, which has replaced this one on the disk.
-        if self._latest[file.name] != file:
+        if self._latest[file.name] != file or not (path := self._paths.get(file.name, file.name)):
             raise _NoSource
-        return repr(self._paths.get(file.name, file.name))
+        return repr(path)
 
 
 def _network(entry: Entry, files: _FileNames) -> str:

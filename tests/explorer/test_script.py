@@ -10,10 +10,12 @@ import pytest
 import netloupe as nl
 from netloupe.cache.keys import digest
 from netloupe.io import Upload
+from netloupe.io.saving import zip_bytes
 from netloupe.project import Entry, Origin, Workspace, project_bytes
 from netloupe_explorer.script import python_script
 from netloupe_explorer.session.start import Start
 from netloupe_explorer.shell.tab_bar import TABS
+from netloupe_explorer.tabs.compare.collection import CollectionPanel
 from tests.explorer.session.page import Page, cards_of
 from tests.project.test_project import VERSION_1
 
@@ -147,6 +149,16 @@ def test_compares_files_are_named_until_one_is_removed():
         assert run(each, lines)[1] == [[file.name for file in files]] * 2
     page.state.collection = page.state.collection.without(page.state.collection.members[0])
     assert run(page, lines, needs_project=True)[1][0] == ["ring-8.csv", "ring-9.csv"]
+
+
+def test_a_network_from_a_zip_is_not_named_as_a_loose_file():
+    page = Page()
+    panel = CollectionPanel(page.state)
+    panel.add_files([on_disk("all.zip", zip_bytes({"inner.csv": LINKS})), on_disk("loose.csv", LINKS)])
+    for member in page.wait().state.collection.members:
+        panel.open(member.name, "Zoom")
+        assert_same_study(page, needs_project="inner" in member.name)
+    assert len(page.titles) == 3
 
 
 OPTIONS = {

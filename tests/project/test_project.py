@@ -167,6 +167,17 @@ def test_a_wrong_project_gets_a_message_that_names_the_cause(change, words):
         nl.open_project(edited(change))
 
 
+@pytest.mark.parametrize("beta", [0.01, 50, 1e9])
+def test_a_fixed_beta_that_gave_no_map_in_version_1_is_fitted_instead(beta):
+    def fixed(manifest, _):
+        manifest["settings"]["beta"], manifest["fitted"] = beta, None
+
+    study = nl.open_project(edited(fixed)).study
+    assert study.settings == nl.Settings(seed=7, r=3)
+    assert study.network.link_count == 78
+    assert 1 < study.embedding().beta < 3
+
+
 def test_a_cut_or_a_flipped_bit_never_gives_other_numbers():
     content = VERSION_1.read_bytes()
     whole = project_bytes(nl.open_project(content).study)

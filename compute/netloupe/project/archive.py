@@ -195,5 +195,5 @@ def _fitted(study: Study) -> Study:
     )
     # A network that can't be embedded still has the other analyses to save.
     with contextlib.suppress(Undefined, NotConverged, InputError):
-        saved.keep(study.embedding())
+        saved.keep(study.embedding(), study.settings)
     return saved

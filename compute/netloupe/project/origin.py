@@ -28,7 +28,7 @@ class Origin:
     coordinates : Upload or None
         The file that the study's coordinates were read from, while its `thinning` settings were these.
     paths : dict
-        How a command line gave each file, by the file's name.
+        How a command line gave each file, by the file's name. It is empty for one that came inside another.
     project : Reopened or None
         The project file that the network was opened from.
     """

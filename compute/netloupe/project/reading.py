@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from netloupe.core.errors import InputError
 from netloupe.core.network import Network
+from netloupe.geometry.model import HIGHEST_BETA, LOWEST_BETA
 from netloupe.io.limits import check_limit, reading_as
 from netloupe.io.options import read_options
 from netloupe.io.sources import Upload
@@ -93,6 +94,10 @@ class Unpacker:
             return None if manifest[key] is None else Part(self._contents, manifest[key]).embedding(network)
 
         network = Part(self._contents, manifest["network"]).network()
+        # Version 1 could hold a fixed β with which no map can be drawn. It gives way to a fitted one.
+        beta = manifest["settings"].get("beta")
+        if type(beta) in (int, float) and not LOWEST_BETA <= beta <= HIGHEST_BETA:
+            manifest = manifest | {"settings": manifest["settings"] | {"beta": None}, "fitted": None}
         given = embedding("given")
         fitted = given if manifest["fitted"] == manifest["given"] else embedding("fitted")
         return Entry(
@@ -148,7 +153,7 @@ class Unpacker:
             file=typed(record, "file", str),
             entry=typed(record, "entry", str),
             origin=self._origin(record["origin"]),
-            settings=_settings(record),
+            settings=_settings(record["settings"]),
             same_coordinates=typed(record, "same_coordinates", bool),
         )
 
@@ -190,17 +195,17 @@ class Unpacker:
         )
 
 
-def _settings(record: dict[str, Any]) -> Settings:
-    return Settings(**{name: hashable(value) for name, value in record["settings"].items()})
+def _settings(saved: dict[str, Any]) -> Settings:
+    return Settings(**{name: hashable(value) for name, value in saved.items()})
 
 
 def _study(
     record: dict[str, Any], network: Network, given: Embedding | None, fitted: Embedding | None
 ) -> SavedStudy:
     # Through Settings first, so that the file can name nothing else that a study takes.
-    study = SavedStudy(network, coordinates=given, **vars(_settings(record)))
+    study = SavedStudy(network, coordinates=given, **vars(_settings(record["settings"])))
     if fitted:
-        study.keep(fitted)
+        study.keep(fitted, _settings(record.get("fitted_with") or record["settings"]))
     return study
 
 

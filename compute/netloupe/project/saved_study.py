@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from netloupe.cache.keys import digest
 from netloupe.core.progress import Progress, reporting
-from netloupe.study import Study
+from netloupe.study import Settings, Study
 
 if TYPE_CHECKING:
     from netloupe.geometry.model import Embedding
@@ -14,17 +15,34 @@ if TYPE_CHECKING:
 EMBEDDING_SETTINGS = ("seed", "beta", "effort", "refine", "links", "disparity")
 
 
+@dataclass(frozen=True)
+class SavedFit:
+    """An embedding, with the settings and the given coordinates that it was made from."""
+
+    embedding: Embedding
+    settings: Settings
+    coordinates: Embedding | None
+
+
 class SavedStudy(Study):
-    """The embedding is the saved one for as long as nothing that it depends on has changed."""
+    """The embedding is the saved one whenever all that it depends on is as it was."""
 
-    _saved: tuple[tuple[object, ...], Embedding] | None = None
+    _fit: SavedFit | None = None
 
-    def keep(self, embedding: Embedding) -> None:
-        self._saved = self._embedding_inputs(), embedding
+    def keep(self, embedding: Embedding, settings: Settings) -> None:
+        self._fit = SavedFit(embedding, settings, self.coordinates)
+
+    @property
+    def saved_fit(self) -> SavedFit | None:
+        """It is kept while other settings are tried."""
+        return self._fit if self._fit and self._fit.coordinates is self.coordinates else None
 
     @property
     def saved_embedding(self) -> Embedding | None:
-        return self._saved[1] if self._saved and self._saved[0] == self._embedding_inputs() else None
+        fit = self.saved_fit
+        if fit and self.settings.differences(fit.settings).keys().isdisjoint(EMBEDDING_SETTINGS):
+            return fit.embedding
+        return None
 
     @reporting
     def embedding(self, *, progress: Progress | None = None) -> Embedding:
@@ -34,8 +52,5 @@ class SavedStudy(Study):
         study = super().replace(**changes)
         # A digest leaves out the attributes, so a node table doesn't cost the embedding.
         if study.network is self.network or digest(study.network) == digest(self.network):
-            study._saved = self._saved
+            study._fit = self._fit
         return study
-
-    def _embedding_inputs(self) -> tuple[object, ...]:
-        return self.coordinates, *(getattr(self.settings, name) for name in EMBEDDING_SETTINGS)

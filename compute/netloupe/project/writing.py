@@ -71,13 +71,14 @@ class Packed:
 
     def _entry(self, entry: Entry) -> dict[str, Any]:
         study = entry.study
-        fitted = study.saved_embedding if isinstance(study, SavedStudy) else None
+        fit = study.saved_fit if isinstance(study, SavedStudy) else None
         return {
             "title": entry.title,
             "network": self._part("networks", study.network, _network_files),
             "settings": asdict(study.settings),
             "given": study.coordinates and self._part("coordinates", study.coordinates, _coordinates_files),
-            "fitted": fitted and self._part("coordinates", fitted, _coordinates_files),
+            "fitted": fit and self._part("coordinates", fit.embedding, _coordinates_files),
+            "fitted_with": fit and asdict(fit.settings),
             "origin": self._origin(entry.origin),
             "view": entry.view,
         }

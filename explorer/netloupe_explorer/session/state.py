@@ -71,6 +71,7 @@ class State(param.Parameterized):
         # The dashboard connects these to the browser. A notice stays until it is dismissed; news fades.
         self.notify: Callable[[str], None] = lambda message: None
         self.inform: Callable[[str], None] = lambda message: None
+        self.work: Callable[[str, Callable[[], Any], Callable[[Any], None]], None] = self._work_unseen
         self.download: Callable[[str, Callable[[], bytes]], None] = lambda name, make: None
         self._tasks: WeakSet[Task] = WeakSet()
         self._passing = False
@@ -238,6 +239,9 @@ class State(param.Parameterized):
     def restore(self, view: Mapping[str, Any]) -> None:
         """Apply a saved view. It comes from a file or a URL, so whatever doesn't fit is passed over."""
         self.param.update(fitting(view, self.study.network.node_count, self.options))
+
+    def _work_unseen(self, words: str, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        self.task().start(work, done, self.notify)
 
     @property
     def _passing_entry(self) -> Entry | None:

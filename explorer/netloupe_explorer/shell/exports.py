@@ -33,7 +33,6 @@ class Exports:
 
     def __init__(self, state: State, open_view: Callable[[], View | None], show: ShowTexts) -> None:
         self._state, self._open_view, self._show = state, open_view, show
-        self._writing = state.task()
         self.items: dict[str, Callable[[], None]] = {
             "Save project": self._project,
             "Handout (HTML)": self._handout,
@@ -106,7 +105,6 @@ class Exports:
             return Chosen(study, view).methods()
 
         def show(methods: Methods) -> None:
-            state.inform("")
             listed = "".join(f"<li>{escape(str(reference))}</li>" for reference in methods.references)
             markup = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in methods.paragraphs)
             markup += (
@@ -119,10 +117,7 @@ class Exports:
             }
             self._show(f"Methods for {title}", markup, texts, {})
 
-        def report(fraction: float, message: str, _: object) -> None:
-            state.inform(f"Writing the methods: {message} ({fraction:.0%})")
-
-        self._writing.start(write, show, state.notify, report)
+        state.work("Writing the methods", write, show)
 
     def _script(self) -> None:
         from netloupe_explorer.script import python_script

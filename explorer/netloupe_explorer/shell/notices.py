@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
 
 from netloupe_explorer.session.state import State
+from netloupe_explorer.session.tasks import Task
 from netloupe_explorer.shell.browser import Browser
 
 FLOATING = {
@@ -25,10 +28,14 @@ ALERT = {
     "&.MuiAlert-colorInfo": {"background": "#0b66b3"},
     "& .MuiAlertTitle-root": {"fontWeight": 400, "overflowWrap": "anywhere", "margin": "1px 0 8px"},
 }
+CANCEL = {"color": "#fff", "borderColor": "#fff"}
 
 
 class Notices(pn.viewable.Viewer):
-    """A problem stays until it is closed or another takes its place. News fades by itself."""
+    """A problem stays until it is closed or another takes its place. News fades by itself.
+
+    Work that belongs to no card, such as a download, shows its progress here, with Cancel.
+    """
 
     def __init__(self, state: State, browser: Browser) -> None:
         super().__init__()
@@ -40,10 +47,17 @@ class Notices(pn.viewable.Viewer):
             )
             for kind in ("warning", "info")
         )
-        state.notify, state.inform, state.download = self.notify, self.inform, self.download
+        self._tasks: set[Task] = set()
+        cancel = pmui.Button(label="Cancel", variant="outlined", sx=CANCEL, margin=0, on_click=self._cancel)
+        self._working = pmui.Alert(
+            objects=[cancel], severity="info", variant="filled", visible=False, sx=ALERT, align="center"
+        )
+        state.notify, state.inform = self.notify, self.inform
+        state.work, state.download = self.work, self.download
 
     def __panel__(self) -> pn.Column:
-        return pn.Column(self._news, self._problem, styles=FLOATING, margin=0, sizing_mode="stretch_width")
+        alerts = self._working, self._news, self._problem
+        return pn.Column(*alerts, styles=FLOATING, margin=0, sizing_mode="stretch_width")
 
     def notify(self, text: str) -> None:
         _say(self._news, "")
@@ -57,15 +71,26 @@ class Notices(pn.viewable.Viewer):
         _say(self._news, text)
         self._loop.call_later(3 + 0.06 * len(text), self._state.soon, fade)
 
-    def download(self, name: str, make: Callable[[], bytes]) -> None:
+    def work(self, words: str, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
         def report(fraction: float, message: str, _: object) -> None:
-            _say(self._news, f"Making {name}: {message} ({fraction:.0%})")
+            _say(self._working, f"{words}: {message} ({fraction:.0%})")
 
-        def send(content: bytes) -> None:
-            _say(self._news, "")
-            self._browser.save(name, content)
+        def finish(then: Callable[[Any], None], outcome: object) -> None:
+            self._tasks.discard(task)
+            if not self._tasks:
+                _say(self._working, "")
+            then(outcome)
 
-        self._state.task().start(make, send, self.notify, report)
+        self._tasks.add(task := self._state.task())
+        task.start(work, partial(finish, done), partial(finish, self.notify), report)
+
+    def download(self, name: str, make: Callable[[], bytes]) -> None:
+        self.work(f"Making {name}", make, partial(self._browser.save, name))
+
+    def _cancel(self, *_: object) -> None:
+        while self._tasks:
+            self._tasks.pop().cancel()
+        _say(self._working, "")
 
 
 def _say(alert: pmui.Alert, text: str) -> None:

@@ -27,8 +27,9 @@ WATCHED = [
     "loaded",
     "spotlight",
 ]
-# Bokeh lets a layout shrink to the window, which makes the rows of a long tab overlap.
-_FULL_HEIGHT = {"max-height": "none", "flex-shrink": "0"}
+# Bokeh lets a layout shrink to the window's height, which makes the rows of a long tab overlap.
+# Panel makes one as wide as its widgets would be in a single line, even if they wrap.
+_FITTED = {"max-height": "none", "flex-shrink": "0", "min-width": "0"}
 
 
 class View(param.Parameterized):
@@ -161,7 +162,7 @@ def grid(*cells: object, columns: int | str = 2) -> pn.Column:
     # The variables are set while presenting, when cards flow two to a row, and in a narrow window.
     styles = {"display": "var(--flow, grid)", "flex-flow": "row wrap", "gap": "8px", "align-items": "start"}
     styles["grid-template-columns"] = f"var(--one-column, {template})"
-    layout = pn.Column(*cells, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
+    layout = pn.Column(*cells, styles=styles | _FITTED, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
     # Our `display` outranks the one by which Bokeh hides a layout.
     layout.stylesheets = layout.param.visible.rx.where([], [":host { display: none !important; }"])
     return layout
@@ -178,7 +179,7 @@ def _slide(cards: Sequence[Card]) -> pn.Column:
         "--slide-height": "100%",
         "--unplaced": "auto",
     }
-    return pn.Column(*cards, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=0)
+    return pn.Column(*cards, styles=styles | _FITTED, sizing_mode="stretch_width", margin=0)
 
 
 def controls(*widgets: object, more: Sequence[object] = ()) -> pn.Row:
@@ -189,8 +190,8 @@ def controls(*widgets: object, more: Sequence[object] = ()) -> pn.Row:
         folded.param.update(visible=toggle.param.value, margin=0)
         widgets = *widgets, toggle, folded
     styles = {"flex-wrap": "wrap", "align-items": "center", "gap": "2px 4px"}
-    return pn.Row(*widgets, styles=styles | _FULL_HEIGHT, sizing_mode="stretch_width", margin=(0, 0, 4, 0))
+    return pn.Row(*widgets, styles=styles | _FITTED, sizing_mode="stretch_width", margin=(0, 0, 4, 0))
 
 
 def stack(*parts: object) -> pn.Column:
-    return pn.Column(*parts, styles=dict(_FULL_HEIGHT), sizing_mode="stretch_width", margin=0)
+    return pn.Column(*parts, styles=dict(_FITTED), sizing_mode="stretch_width", margin=0)

@@ -254,6 +254,16 @@ def test_a_project_overwrites_no_choice_and_is_added_only_once():
     assert (page.state.options, page.state.study.settings.r) == (NAMES, 2)
 
 
+def test_a_projects_own_map_outlives_another_seed_and_a_reload():
+    saved = nl.open_project(VERSION_1).study.embedding()
+    page = Page().drop(Upload("old.netloupe", VERSION_1.read_bytes()))
+    page.state.configure(seed=1)
+    page = page.reloaded()
+    assert digest(page.state.study.embedding()) != digest(saved)
+    page.state.configure(seed=7)
+    assert digest(page.state.study.embedding()) == digest(saved)
+
+
 def test_a_reading_without_the_groups_attribute_goes_back_to_geometry():
     rows = "".join(f"{a},{b}\n" for a, b in nx.karate_club_graph().edges)
     page = Page().drop(Upload("club.csv", f"source,target\n{rows}".encode())).add_tables(TEAMS)

@@ -16,6 +16,7 @@ from netloupe.corpus.study import CollectionStudy
 from netloupe.entropy import FIGURE_FAMILIES
 from netloupe.io.sources import Upload
 from netloupe.project.origin import Origin
+from netloupe.project.workspace import COLLECTION
 from netloupe.structure.families import FAMILIES, MIN_NODES
 from netloupe_explorer.loader.drop import FileDrop
 from netloupe_explorer.loader.parts import Work
@@ -110,7 +111,7 @@ class CollectionPanel(pn.viewable.Viewer):
         if member is None:
             state.notify(f"{name} is only a row of results. Add its file to open it.")
             return
-        origin = Origin(file=member.content) if isinstance(member.content, Upload) else Origin()
+        origin = self._origin(member.content) if isinstance(member.content, Upload) else Origin()
         for entry in state.workspace.entries:
             if entry.study.network is member.content or (origin.file and entry.origin == origin):
                 state.switch(entry.key, {"tab": tab})
@@ -123,6 +124,11 @@ class CollectionPanel(pn.viewable.Viewer):
                 state.notify(str(error))
 
         self._opening.start(member.network, show, state.notify)
+
+    def _origin(self, file: Upload) -> Origin:
+        """A file that came in a zip or a project has no path that a script could read."""
+        loose = file.name in self._state.workspace.sources.get(COLLECTION, ())
+        return Origin(file=file, paths={} if loose else {file.name: ""})
 
     def _model_form(self) -> pn.Column:
         labels = {family.label: name for name, family in FAMILIES.items()}

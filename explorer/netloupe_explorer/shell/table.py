@@ -52,7 +52,11 @@ def fill(widget: pn.widgets.Tabulator, table: pd.DataFrame) -> None:
     }
     # Beside long texts, a share could be too narrow for a number or a one-word heading.
     if any(lengths[field] > SHORT and sides[field] == "left" for field in fields):
-        widths = {field: LETTER_PIXELS * length for field, length in lengths.items() if length <= SHORT or sides[field] == "right"}
+        widths = {
+            field: LETTER_PIXELS * length
+            for field, length in lengths.items()
+            if length <= SHORT or sides[field] == "right"
+        }
     widget.param.update(
         value=texts,
         # Titles are HTML, while the "textarea" formatter escapes its cells and wraps them.

@@ -155,12 +155,21 @@ def _is_plain(value: object) -> bool:
     return value is None or isinstance(value, bool | int | float | str)
 
 
-def grid(*cells: object, columns: int | str = 2) -> pn.Column:
-    """Cards in equal columns, or in CSS columns such as "3fr 2fr"."""
+def filling(above: int, least: int = 340) -> str:
+    """The height of a card that fills the window below `above` pixels of controls and headlines."""
+    return f"max(100cqh - {above}px * var(--scale, 1), {least}px * var(--scale, 1))"
+
+
+def grid(*cells: object, columns: int | str = 2, flows: bool = True) -> pn.Column:
+    """Cards in equal columns, or in CSS columns such as "3fr 2fr".
+
+    While presenting, they go two to a row if the grid `flows`.
+    """
     widths = ["1fr"] * columns if isinstance(columns, int) else columns.split()
     template = " ".join(f"minmax(0, {width})" if width.endswith("fr") else width for width in widths)
-    # The variables are set while presenting, when cards flow two to a row, and in a narrow window.
-    styles = {"display": "var(--flow, grid)", "flex-flow": "row wrap", "gap": "8px", "align-items": "start"}
+    # The variables are set while presenting, and in a narrow window.
+    display = "var(--flow, grid)" if flows else "grid"
+    styles = {"display": display, "flex-flow": "row wrap", "gap": "8px", "align-items": "start"}
     styles["grid-template-columns"] = f"var(--one-column, {template})"
     layout = pn.Column(*cells, styles=styles | _FITTED, sizing_mode="stretch_width", margin=(0, 0, 8, 0))
     # Our `display` outranks the one by which Bokeh hides a layout.

@@ -18,10 +18,10 @@ from netloupe.entropy.scales import parse_scales, percent
 from netloupe_explorer.shell.card import Headline
 from netloupe_explorer.shell.controls import Control
 from netloupe_explorer.shell.shown import ChosenColours
-from netloupe_explorer.shell.view import View, controls, grid, stack
+from netloupe_explorer.shell.view import View, controls, filling, grid, stack
 from netloupe_explorer.tabs.script_lines import printed
 
-_LARGE = "max(100cqh - 200px * var(--scale, 1), 340px * var(--scale, 1))"
+_LARGE = filling(200)
 QUESTION = "Is there order in the network?"
 ANSWER_GUIDE = (
     "An orderly network can be written down in few bits. This one is compared, at every scale, with copies "

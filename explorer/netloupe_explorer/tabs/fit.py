@@ -20,10 +20,10 @@ from netloupe.study import Study
 from netloupe_explorer.loader.drop import FileDrop
 from netloupe_explorer.shell.card import Card, Headline
 from netloupe_explorer.shell.controls import Button, Control
-from netloupe_explorer.shell.view import View, controls, grid, stack
+from netloupe_explorer.shell.view import View, controls, filling, grid, stack
 from netloupe_explorer.tabs.script_lines import printed
 
-_LARGE = "max(100cqh - 215px * var(--scale, 1), 340px * var(--scale, 1))"
+_LARGE = filling(215)
 _SMALL = 340
 _DOWNLOADS: dict[str, tuple[str, Callable[..., bytes]]] = {
     "Coordinates (.inf_coord)": ("coordinates.inf_coord", io.coordinates_bytes),

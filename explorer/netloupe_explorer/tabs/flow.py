@@ -20,11 +20,11 @@ from netloupe.structure.spectra import LayerSpectra
 from netloupe.study import Study
 from netloupe_explorer.shell.card import Card, Headline
 from netloupe_explorer.shell.controls import Control
-from netloupe_explorer.shell.view import View, controls, grid, stack
+from netloupe_explorer.shell.view import View, controls, filling, grid, stack
 from netloupe_explorer.tabs.script_lines import printed
 
 GENERATED_NODES = 2_000
-_LARGE = "max(100cqh - 140px * var(--scale, 1), 340px * var(--scale, 1))"
+_LARGE = filling(140)
 _SMALL = 340
 
 # Each card's chart, and the method of `Study` that gives its result. The first two open the tab.

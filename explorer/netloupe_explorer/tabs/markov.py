@@ -15,7 +15,7 @@ from netloupe.markov.clusters.drawing import HeatmapView, Rows, rows_between
 from netloupe.markov.naming import LayerNodes
 from netloupe_explorer.shell.card import Card, Content
 from netloupe_explorer.shell.controls import Button, Control
-from netloupe_explorer.shell.view import controls, grid, stack
+from netloupe_explorer.shell.view import controls, filling, grid, stack
 from netloupe_explorer.tabs.markov_choices import MarkovChoices, Request, keywords
 from netloupe_explorer.tabs.markov_controls import ClusterControls, Offer, trail
 
@@ -23,7 +23,7 @@ HEATMAP_HINT = (
     "Click a cluster's colour to choose it, or a column to see its pattern below. Drag to select rows, and "
     "zoom in to read their names."
 )
-TOP_HEIGHT = "clamp(480px, 100vh - 165px, 950px)"
+TOP_HEIGHT = filling(62, least=480)
 
 
 class MarkovView(MarkovChoices):
@@ -43,7 +43,7 @@ class MarkovView(MarkovChoices):
         cut = Control.of(self.param.separation, width=180), Control.of(self.param.spread_balanced, width=150)
         return stack(
             controls(chooser.count, chooser.cluster, chooser.name, chooser.enter, chooser.leave, more=more),
-            grid(self.heatmap, self.members, columns="5fr 2fr"),
+            grid(self.heatmap, self.members, columns="5fr 2fr", flows=False),
             grid(self.matrix, self.eigenvalues, self.disc, self.leading),
             controls(Control.of(self.param.time, "slider", width=330), more=cut),
             grid(self.spread, self.fading),

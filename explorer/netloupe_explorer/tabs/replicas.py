@@ -14,11 +14,11 @@ from netloupe.study import Study
 from netloupe_explorer.shell.card import Headline
 from netloupe_explorer.shell.controls import Button, Control
 from netloupe_explorer.shell.exports import layer_bytes
-from netloupe_explorer.shell.view import View, controls, grid, stack
+from netloupe_explorer.shell.view import View, controls, filling, grid, stack
 from netloupe_explorer.tabs.replicas_routing import RoutingView
 from netloupe_explorer.tabs.script_lines import printed
 
-_LARGE = "max(100cqh - 190px * var(--scale, 1), 340px * var(--scale, 1))"
+_LARGE = filling(190)
 _SMALL = 340
 _FORMATS = {"GraphML": "graphml", "GEXF": "gexf", "CSV tables": "zip"}
 _REPLICA_GUIDE = (

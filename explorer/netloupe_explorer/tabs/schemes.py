@@ -10,9 +10,9 @@ from netloupe.schemes import BoxCounts, SchemeComparison, SpecificHeat, WeightCu
 from netloupe.study import Study
 from netloupe_explorer.shell.card import Headline
 from netloupe_explorer.shell.controls import Control
-from netloupe_explorer.shell.view import View, controls, grid, stack
+from netloupe_explorer.shell.view import View, controls, filling, grid, stack
 
-_LARGE = "max(100cqh - 150px * var(--scale, 1), 400px * var(--scale, 1))"
+_LARGE = filling(150, least=400)
 _ANSWER_GUIDE = (
     "There are several ways to zoom out of a network, and each keeps some things and loses others. One is "
     "named only if it clearly keeps more than every other, without pouring the network into one supernode."
@@ -36,6 +36,11 @@ class SchemesView(View):
     rule = param.Selector(
         default="max", objects={"Maximum": "max", "Sum": "sum"}, label="A merged link weighs"
     )
+
+    @property
+    def uses_layer(self) -> bool:  # type: ignore[override]
+        """Only the weights' curves have layers."""
+        return bool(self.state.study) and self.state.study.network.weighted
 
     def layout(self) -> pn.viewable.Viewable:
         self.answer = self.card("The schemes", _ANSWER_GUIDE, height="auto")

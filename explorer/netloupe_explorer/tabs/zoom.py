@@ -144,7 +144,7 @@ class ZoomView(View):
             "grid-template-columns": "minmax(0, 1fr)"
             if wide
             else "var(--one-column, repeat(2, minmax(0, 1fr)))",
-            "grid-template-rows": "1fr",
+            "grid-template-rows": "1fr" if wide else "var(--stacked-rows, 1fr)",
             "--slide-height": "100%",
         }
         self._first_screen.styles = self._first_screen.styles | {

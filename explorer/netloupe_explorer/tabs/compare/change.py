@@ -14,12 +14,12 @@ from netloupe_explorer.loader.drop import FileDrop
 from netloupe_explorer.loader.reading_options import page_style, page_words
 from netloupe_explorer.shell.card import Content
 from netloupe_explorer.shell.controls import Control
-from netloupe_explorer.shell.view import controls, grid, stack
+from netloupe_explorer.shell.view import controls, filling, grid, stack
 from netloupe_explorer.tabs.compare.collection import SpectraSection, noted
 from netloupe_explorer.tabs.markov_choices import keywords
 
 LISTED_NODES = 20
-HEIGHT = "clamp(420px, 100vh - 210px, 700px)"
+HEIGHT = filling(110, least=420)
 
 
 class ChangeView(SpectraSection):

@@ -15,7 +15,7 @@ from netloupe.geometry import generate_s1
 from netloupe.structure.curves.degree_curves import LayerCurves
 from netloupe_explorer.shell.card import Card, Content, Headline
 from netloupe_explorer.shell.controls import Control
-from netloupe_explorer.shell.view import controls, grid, stack
+from netloupe_explorer.shell.view import controls, filling, grid, stack
 from netloupe_explorer.tabs.compare.collection import Section, noted
 
 GUIDE = (
@@ -25,7 +25,7 @@ GUIDE = (
 )
 EXAMPLE_SIZES, EXAMPLE_BETA = (200, 400, 800), 3
 EXAMPLE = "This is an example: one geometric model at three sizes."
-CURVES_HEIGHT = "clamp(340px, 100vh - 330px, 560px)"
+CURVES_HEIGHT = filling(225)
 
 
 @cache

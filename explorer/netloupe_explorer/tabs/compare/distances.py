@@ -12,7 +12,7 @@ from netloupe.markov.clusters.drawing import rows_between
 from netloupe.markov.distance.drawing import matrix_order
 from netloupe_explorer.shell.card import Card, Content
 from netloupe_explorer.shell.controls import Button
-from netloupe_explorer.shell.view import controls, grid, stack
+from netloupe_explorer.shell.view import controls, filling, grid, stack
 from netloupe_explorer.tabs.compare.collection import SpectraSection, noted
 from netloupe_explorer.tabs.markov_choices import keywords
 
@@ -26,11 +26,11 @@ class DistancesView(SpectraSection):
 
     def layout(self) -> pn.viewable.Viewable:
         self._asking = self.state.task()
-        self.map = self.chart_card(MetaNetwork.chart, hint=PAIRING, height=470, on_pick=self._pick)
+        self.map = self.chart_card(MetaNetwork.chart, hint=PAIRING, height=filling(110), on_pick=self._pick)
         self.matrix = self.chart_card(
             MetaNetwork.distance_chart,
             hint="Click a cell to see the two spectra.",
-            height=470,
+            height=filling(110),
             on_click=self._click_matrix,
         )
         self.nearest = self.chart_card(MetaNetwork.references_table, hint=PAIRING, on_pick=self._pick)

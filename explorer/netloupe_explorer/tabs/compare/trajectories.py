@@ -17,7 +17,7 @@ from netloupe.entropy.comparison.results_table import SIZE_CLASSES
 from netloupe.entropy.measures import MEASURES
 from netloupe_explorer.shell.card import Card
 from netloupe_explorer.shell.controls import Button, Control
-from netloupe_explorer.shell.view import controls, grid, stack
+from netloupe_explorer.shell.view import controls, filling, grid, stack
 from netloupe_explorer.tabs.compare.collection import Section, noted
 from netloupe_explorer.tabs.entropy import CoarseningOptions
 
@@ -47,8 +47,8 @@ class CorpusView(Section, CoarseningOptions):
             return Control.of(self.param[name], width=width)
 
         open_row = partial(self._open, after_failures=True)
-        self.by_domain = card(Corpus.chart, lazy=False)
-        self.by_size = card(Corpus.sizes_chart, lazy=False)
+        self.by_domain = card(Corpus.chart, height=filling(330), lazy=False)
+        self.by_size = card(Corpus.sizes_chart, height=filling(330), lazy=False)
         self.networks = card(Corpus.table, height=210, span=2, lazy=False, on_pick=open_row)
         self.scatter = card(TrajectoryClusters.chart, on_pick=self._open)
         self.composition = card(TrajectoryClusters.composition_table)

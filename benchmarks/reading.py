@@ -52,25 +52,27 @@ def measure(reader: str, path: Path, named: bool) -> tuple[float, float, float, 
     return run.cpu, run.wall, peak_gigabytes(), run.value.node_count
 
 
-def in_fresh_process(reader: str, path: Path, named: bool) -> tuple[float, float, float, int]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, reader, path, named).result()
+def in_fresh_process(reader: str, path: Path, named: bool, repeats: int) -> tuple[float, float, float, int]:
+    """The run with the least CPU time. In a virtual machine, memory can be slow the first time it is used."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
+        return min(pool.submit(measure, reader, path, named).result() for _ in range(repeats))
 
 
-def compare(folder: Path, lines: int, *, named: bool) -> None:
+def compare(folder: Path, lines: int, repeats: int, *, named: bool) -> None:
     kind = "names and weights" if named else "integer ids"
     path, tenth = folder / "links.txt", folder / "tenth.txt"
     write_edge_list(path, lines, named=named)
     write_edge_list(tenth, lines // 10, named=named)
-    cpu, wall, memory, nodes = in_fresh_process("netloupe", path, named)
-    peer_cpu, peer_wall, peer_memory, peer_nodes = in_fresh_process("networkx", path, named)
+    cpu, wall, memory, nodes = in_fresh_process("netloupe", path, named, repeats)
+    peer_cpu, peer_wall, peer_memory, peer_nodes = in_fresh_process("networkx", path, named, repeats)
     assert nodes == peer_nodes
     detail = f"{wall:.2f} s and {memory:.1f} GB; networkx {peer_wall:.1f} s and {peer_memory:.1f} GB"
     target(f"{lines:,} lines, {kind}: times faster", peer_wall / wall, at_least=10, detail=detail)
     target("  in CPU time", peer_cpu / cpu, at_least=10, detail=f"{cpu:.2f} s; networkx {peer_cpu:.1f} s")
     target(
         "  CPU time against a tenth of the lines",
-        cpu / in_fresh_process("netloupe", tenth, named)[0],
+        cpu / in_fresh_process("netloupe", tenth, named, repeats)[0],
         at_most=15,
     )
 
@@ -113,14 +115,17 @@ def drop_on_page(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=5_000_000)
+    parser.add_argument(
+        "--repeats", type=int, default=3, help="runs of each reader, of which the quickest counts"
+    )
     parser.add_argument("--page", action="store_true", help="time a drop in Chromium instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if arguments.page:
             drop_on_page(Path(folder))
         else:
-            compare(Path(folder), arguments.lines, named=False)
-            compare(Path(folder), arguments.lines, named=True)
+            compare(Path(folder), arguments.lines, arguments.repeats, named=False)
+            compare(Path(folder), arguments.lines, arguments.repeats, named=True)
             compare_formats(Path(folder))
 
 

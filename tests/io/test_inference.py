@@ -594,3 +594,14 @@ def test_a_tall_crosstab_of_ids_is_two_modes():
 
 def test_a_node_named_all_is_no_margin():
     assert read(",A,B,All\nA,0,1,1\nB,1,0,0\nAll,1,0,0\n").node_count == 3
+
+
+def test_an_empty_margin_is_no_column_of_a_matrix():
+    graph = nx.circulant_graph(9, [2])
+    network = read(text([("", *row) for row in nx.to_numpy_array(graph, dtype=int)], ","))
+    assert (network.node_count, network.link_count, network.directed) == (9, 9, False)
+
+
+def test_a_name_that_was_split_is_not_taken_for_a_link_after_a_row_name():
+    with pytest.raises(nl.InputError, match="need quotes"):
+        read("from to\n7 Ann Lee\n3 Bob Ng\n9 Cy Roth\n4 Dan Moss\n")

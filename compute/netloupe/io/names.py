@@ -98,11 +98,8 @@ def without_points(cells: pa.Array) -> pa.Array:
 
 def spelt_as(known: pa.Array, ids: pa.Array) -> pa.Array:
     """Another file's ids, without their points unless the known names have them too."""
-    return (
-        ids
-        if matches(known[:100], WHOLE_AS_FLOAT).any() or not matches(ids, WHOLE_AS_FLOAT).all()
-        else without_points(ids)
-    )
+    differ = matches(ids, WHOLE_AS_FLOAT).all() and not matches(known[:100], WHOLE_AS_FLOAT).any()
+    return without_points(ids) if differ else ids
 
 
 def renumbered(codes: Indices, names: pa.Array, keys: pa.Array) -> tuple[Indices, pa.Array]:

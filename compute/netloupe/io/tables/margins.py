@@ -143,13 +143,15 @@ def _has_unnamed_row_names(table: Table, header: list[str]) -> bool:
 
 
 def _are_ends(table: Table, first: int, second: int) -> bool:
-    """Two columns of words, or of whole numbers that give a tidy network."""
+    """Two columns that share names. Any numbers do that, so those must also give a tidy network."""
     evidence = table.evidence
-    if second >= table.width or evidence.in_words(first):
-        return second < table.width and evidence.in_words(second)
+    if second >= table.width or evidence.containment(first, second) <= 0.3:
+        return False
+    if evidence.in_words(first):
+        return True
     tidy = evidence.loops(first, second) + evidence.repeats(first, second) < evidence.loops(0, first) + 0.02
     is_tree = evidence.nodes(0, first) == evidence.count + 1 and not evidence.loops(0, first)
-    return tidy and not is_tree and evidence.containment(first, second) > 0.3
+    return tidy and not is_tree
 
 
 def _is_units_row(table: Table) -> bool:

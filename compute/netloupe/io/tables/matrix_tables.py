@@ -59,7 +59,9 @@ def find_bare_matrix(table: Table, options: ReadOptions) -> bool:
     missing = size + top - (rows.lines[-1] - rows.lines[0] + 1)
     has_blanks = not below[0][0][0]
     triangle = all(not any(row[:at]) for row, at in below)
-    if missing and not (has_blanks and (triangle or 0 < missing < size / 5)):
+    # Unless the first column is a mere margin, a few last rows may be empty.
+    nearly_whole = 0 < missing < size / 5 and any(row[0] for row, _ in below)
+    if missing and not (has_blanks and (triangle or nearly_whole)):
         return False
     if has_blanks:
         lines = rows.lines[0] + np.arange(size + top)

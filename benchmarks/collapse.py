@@ -21,7 +21,7 @@ from netloupe import geometry, structure
 
 SIX = ("internet", "airports", "metabolic", "proteome", "music", "words")
 # The verdicts' limits were set on lower seeds.
-FIRST_SEED = 200
+FIRST_SEED = 300
 
 
 def judged(embedding, seed=0, name=""):

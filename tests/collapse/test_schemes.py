@@ -97,6 +97,7 @@ def test_hubs_whose_degrees_explain_their_triangles_are_not_judged():
     ("scheme", "graph", "cause"),
     [
         ("spectral", models.mixed_membership, "curve drifts"),
+        ("degree", models.words_in_a_window, "partly kept"),
         ("degree", models.fans, "too little change"),
         ("degree", models.active_nodes, "null does as well"),
     ],

@@ -33,17 +33,18 @@ _DEGREES_WITHIN = 0.55
 # Dropping nodes disturbs c(k) less than merging them does.
 _THRESHOLDS_WITHIN = 0.25
 _MOST_GROWTH = 1.25
-# To merge along links keeps some triangles of any clustered network, so a pass then needs this larger share.
-_LEAST_SHARE_ALONG_LINKS = 0.7
-# It also takes even the S¹ model's excess away, once a layer is this small and the size has fallen this far.
+# To merge linked nodes keeps some triangles of any clustered network, so a pass needs this larger share.
+_LEAST_SHARE_MERGED = 0.7
+# Merging along links takes even the S¹ model's excess away, in a layer this small after a fall this large.
 _SMALL_NODES, _SMALL_FALL = 70, 6
 # After this fall, the earlier layers are evidence enough, and the small ones are not judged.
 _AMPLE_FALL = 25
 # Thresholding leaves the hubs. Even the S¹ model loses its excess once they are linked this densely, or once
 # their degrees alone give this much more clustering than in layer 0.
 _MOST_DENSITY, _MOST_CHANCE_GAINED = 0.15, 0.15
-# A large network must shrink by this factor under thresholding. Its top half says too little about its hubs.
-_LEAST_FALL, _LARGE_LAYER = 3, 300
+# A threshold is mild until the size has fallen by this factor. A pass needs this share kept at a mild one,
+# and must go past a mild one that leaves over this many nodes.
+_MILD_FALL, _LEAST_SHARE_MILD, _LARGE_LAYER = 3, 0.8, 300
 # Thresholding moves the null's degree curves too. A pass allows the network's to move this many times as far.
 _TIMES_NULL = 1.6
 # With degrees that vary less than this, a threshold picks nodes much as chance would, and changes no scale.
@@ -71,7 +72,7 @@ class SchemeEvidence(Result):
     compared: Mask
     usable: Mask
     small: Mask
-    least_share: float
+    least_share: Floats
     degree_variation: float
     distance: float
     distance_limit: float
@@ -118,7 +119,7 @@ class SchemeEvidence(Result):
     def _thresholds(self) -> bool:
         return not (self.merges or self.snapshots)
 
-    def _level(self, share_kept: float) -> Floats:
+    def _level(self, share_kept: float | Floats) -> Floats:
         return np.asarray(self.network[0] - (1 - share_kept) * self.contrast)
 
     def _apply(self, harshness: int) -> Finding:
@@ -160,7 +161,7 @@ class SchemeEvidence(Result):
         last = int(np.flatnonzero(self.judged)[-1])
         if self._thresholds and self.overall * stretch > _TIMES_NULL * self.null_overall:
             return Finding("null does as well")
-        if self._thresholds and self.nodes[last] > max(_LARGE_LAYER, self.nodes[0] / _LEAST_FALL):
+        if self._thresholds and self.nodes[last] > max(_LARGE_LAYER, self.nodes[0] / _MILD_FALL):
             return Finding("too little change")
         return Finding("clustering kept", last)
 
@@ -174,12 +175,14 @@ def weighed(observed: Draw, nulls: Sequence[Draw], scheme: str) -> SchemeEvidenc
     small = along_links & (sizes < min(_SMALL_NODES, sizes[0] / _SMALL_FALL))
     compared = np.isin(range(len(observed.curves)), observed.curves.compared)
     allowance = 3 * observed.spread[compared if snapshots else 0].max()
+    least_share = np.full(len(sizes), _LEAST_SHARE_MERGED if merges else LEAST_SHARE_KEPT)
     if merges or snapshots:
         powerless = small & (sizes < sizes[0] / _AMPLE_FALL)
     else:
         densities = [density(each.mean_degree, each.node_count) for each in observed.curves.layers]
         gained = observed.chance - observed.chance[0]
         powerless = np.greater(densities, _MOST_DENSITY) | (gained > _MOST_CHANCE_GAINED)
+        least_share[sizes > sizes[0] / _MILD_FALL] = _LEAST_SHARE_MILD
     powerless[compared.argmax()] = False
 
     def distance(draw: Draw, name: CurveName) -> float:
@@ -199,11 +202,11 @@ def weighed(observed: Draw, nulls: Sequence[Draw], scheme: str) -> SchemeEvidenc
         compared=compared,
         usable=compared & ~powerless,
         small=small,
-        least_share=_LEAST_SHARE_ALONG_LINKS if along_links else LEAST_SHARE_KEPT,
+        least_share=least_share,
         degree_variation=observed.curves[0].degree_variation,
         distance=distance(observed, "clustering"),
         distance_limit=(COLLAPSES_WITHIN if merges or snapshots else _THRESHOLDS_WITHIN) + allowance,
-        drift_limit=SMALL_DISTANCE + allowance if along_links else np.inf,
+        drift_limit=np.inf if scheme in ("groups", "snapshots") else SMALL_DISTANCE + allowance,
         degree_distance=max(distance(observed, name) for name in _DEGREE_CURVES),
         degree_limit=(COLLAPSES_WITHIN if snapshots else _DEGREES_WITHIN) + allowance,
         overall=overall(observed),

@@ -252,7 +252,7 @@ def _excess_details(collapse: Collapse, evidence: GeometricEvidence | SchemeEvid
     share = evidence.share_kept[layer]
     limit = share + (evidence.limit - evidence.network)[layer] / evidence.contrast[layer]
     if isinstance(evidence, SchemeEvidence) and collapse.cause in ("clustering kept", "partly kept"):
-        limit = evidence.least_share
+        limit = evidence.least_share[layer]
     place = f"in {names[layer]}" if names else f"at layer {layer}"
     bound = "" if failed else ", at worst"
     return f"Excess clustering kept{bound}: {share:z.0%} {place} (limit {limit:.0%})."

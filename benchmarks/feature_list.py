@@ -51,6 +51,11 @@ def _routes(study, file):
     return study.routes(names[0], names[-1])
 
 
+def _groups(study, file):
+    names = study.network.names
+    return nl.layers_from(study.network, {name: place // 20 for place, name in enumerate(names)})
+
+
 LIBRARY = {
     "read": Feature(lambda study, file: nl.read(file)),
     "write": Feature(lambda study, file: io.network_bytes(study.network, "csv")),
@@ -100,6 +105,10 @@ LIBRARY = {
     "box_counts": step("box_counts"),
     "weight_curves": step("weight_curves", needs="layers"),
     "growth": step("growth", needs="embedding"),
+    "sharpening": step("sharpening", needs="replicas growth"),
+    "groups": Feature(_groups),
+    "family_comparison": step("family_comparison", needs="entropy_trajectory family_trajectories"),
+    "methods": step("methods", needs="collapse map_trust entropy_trajectory markov_clusters"),
 }
 
 # FILE is the input and OTHER a thinned copy. Outputs go to an empty folder.
@@ -121,6 +130,8 @@ COMMANDS = {
     "save": "FILE -o out.netloupe",
     "scales": "FILE",
     "schemes": "FILE",
+    "grow": "FILE -o out.graphml",
+    "sharpening": "FILE",
     "plot": "FILE collapse -o out.pdf",
     "methods": "FILE",
     "report": "FILE -o out.html",

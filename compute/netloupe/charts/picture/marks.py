@@ -18,8 +18,8 @@ MOST_DOT_COLOURS = 128
 MOST_LABELS = 14
 LONGEST_LABEL = 18
 # A letter's box, as a share of the picture's width, generous enough for a small screen and large type.
-LETTER_WIDTH, LETTER_HEIGHT = 0.0155, 0.04
-LETTER_PIXELS = 20
+LETTER_WIDTH, LETTER_HEIGHT = 0.018, 0.052
+LETTER_PIXELS = 26
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from typing import TYPE_CHECKING
 
 import panel as pn
+from bokeh.settings import settings
+from panel_material_ui.base import BUNDLE_PATH, CDN_DIST
 
 from netloupe.study import Study
+from netloupe_assets import page_file
 from netloupe_explorer.dashboard import EXTENSIONS, Unstyled
 from netloupe_explorer.session.start import Start
 from netloupe_explorer.session.visit import Visit
@@ -54,6 +58,19 @@ def explore(graph: NetworkLike | Study, *, title: str = "Network", height: int =
         Make it a cell's last value to show it. Its ``stop()`` ends its work.
     """
     study = graph if isinstance(graph, Study) else Study(graph)
-    # Otherwise the browser would fetch the scripts from the internet.
-    pn.extension(*EXTENSIONS, inline=True)
+    _send_scripts()
     return Explorer(Start(study, title), height)
+
+
+def _send_scripts() -> None:
+    """Put the page's scripts into the cell's output, so that it works offline.
+
+    Every Material widget would carry its own copy of their 1.4 MB script, which overwhelms the notebook's
+    connection. So the widgets name it by its public address, and the browser is given it once, for that.
+    """
+    from IPython.display import display_javascript
+
+    pn.extension(*EXTENSIONS, inline=True)
+    settings.resources = "cdn"
+    arguments = json.dumps([CDN_DIST, BUNDLE_PATH.read_text(encoding="utf-8")])
+    display_javascript(f"{page_file('provide.js')}provideModule(...{arguments})", raw=True)

@@ -11,7 +11,10 @@ def listening():
     return {link.laddr for link in psutil.Process().net_connections() if link.status == "LISTEN"}
 before = listening()
 second = explore(study.network)
-display(second)
+frame = second.__panel__()
+display(frame)
+frame[0].shown = True
+assert frame[1].title == "netloupe", "the page follows once the browser has shown the cell"
 assert listening() == before
 second.stop()
 dashboard.stop()
@@ -27,6 +30,7 @@ def test_the_example_notebook_runs(tmp_path):
     assert sum("<img alt=" in html for html in shown) == 2, "the verdict's picture, and the figure"
     assert sum("<summary>BibTeX" in html for html in shown) == 1
     assert (tmp_path / "collapse.pdf").read_bytes().startswith(b"%PDF")
-    assert sum('"DeckFrame"' in html for html in shown) == 2
+    assert sum('"Arrival"' in html for html in shown) == 2
+    assert len(nbformat.writes(notebook)) < 30e6, "two dashboards, each with one copy of the scripts"
     verdict = next(output["text"] for output in outputs if output.get("name") == "stdout").strip()
     assert notebook.cells[-2].outputs[0]["data"]["text/plain"] == repr(verdict), "the project gives it again"

@@ -6,7 +6,9 @@ import json
 from typing import TYPE_CHECKING
 
 import panel as pn
+import param
 from bokeh.settings import settings
+from panel.custom import JSComponent
 from panel_material_ui.base import BUNDLE_PATH, CDN_DIST
 
 from netloupe.study import Study
@@ -19,6 +21,14 @@ if TYPE_CHECKING:
     from netloupe.core.network import NetworkLike
 
 
+class Arrival(JSComponent):
+    """Tells the kernel when the browser has shown a cell's output."""
+
+    shown = param.Boolean(False)
+
+    _esm = "export function render({model}) { setTimeout(() => model.shown = true) }"
+
+
 class Explorer(pn.viewable.Viewer):
     """A dashboard that a notebook shows as a cell's output."""
 
@@ -29,7 +39,11 @@ class Explorer(pn.viewable.Viewer):
 
     def __panel__(self) -> pn.viewable.Viewable:
         self._visit = self._visit or Visit(None, {}, self._start, height=self._height, design=Unstyled)
-        return self._visit.page
+        # A cell's first output ignores `_send_scripts`, and is saved in the notebook. So the page follows it.
+        page, arrival = self._visit.page, Arrival(margin=0)
+        frame = pn.Column(arrival, height=self._height, sizing_mode="stretch_width", margin=0)
+        arrival.param.watch(lambda _: frame.append(page), "shown")
+        return frame
 
     def stop(self) -> None:
         """Stop the dashboard's work. What it shows stays as it is."""

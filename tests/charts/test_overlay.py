@@ -88,3 +88,12 @@ def test_drawing_into_axes_leaves_the_rest_of_the_figure_and_pyplot_alone():
     assert (len(left.lines), len(right.lines), left.get_position().bounds) == (0, 1, place)
     assert figure.get_size_inches().tolist() == [7, 3]
     assert pyplot.get_fignums() == []
+
+
+def test_panels_in_a_layout_keep_their_shape_and_leave_each_others_legends_clear():
+    plot = plain_chart(chart.Line([0, 1], [0, 1], label="A long name for a line")).plot()
+    figure = hv.render(plot + plot, backend="matplotlib")
+    figure.draw_without_rendering()
+    left, right = (axes.get_window_extent() for axes in figure.axes)
+    assert 1 < left.width / left.height < 2
+    assert not figure.axes[0].get_legend().get_window_extent().overlaps(right)

@@ -32,7 +32,7 @@ def test_it_has_a_journals_width_letters_and_one_legend(studies, width, millimet
     nl.save_figure(nl.collapse_figure(studies, width=width, depth=2), tmp_path / "figure.svg")
     svg = ElementTree.parse(tmp_path / "figure.svg").getroot()
     assert float(svg.get("width").removesuffix("pt")) / 72 * 25.4 == pytest.approx(millimetres)
-    text = "\n".join(each.text for each in svg.iter("{http://www.w3.org/2000/svg}text"))
+    text = "\n".join(each.text or "" for each in svg.iter("{http://www.w3.org/2000/svg}text"))
     assert re.findall(r"^\((\w)\)", text, re.MULTILINE) == list("abcdef")
     assert re.findall(r"Layer \d", text) == ["Layer 0", "Layer 1", "Layer 2"]
     assert all(name in text for name in studies)
@@ -44,3 +44,9 @@ def test_it_has_a_journals_width_letters_and_one_legend(studies, width, millimet
 def test_bad_options_are_named(studies, options, cause):
     with pytest.raises(nl.InputError, match=cause):
         nl.collapse_figure(studies, **options)
+
+
+def test_a_row_names_any_scheme_but_geometry(studies):
+    thresholded = nl.Study(studies["Large"].network, scheme="degree")
+    rows = nl.collapse_figure({"A": studies["Large"], "B": thresholded}).rows
+    assert [row[0].title for row in rows] == ["A", "B, by degree thresholding"]

@@ -78,3 +78,8 @@ def test_a_figure_that_cannot_be_saved_says_why(tmp_path, name, cause):
 def test_of_two_names_that_would_overlap_the_first_stays():
     names = chart.Labels([0, 0.001, 1], [0, 0.001, 1], ["first", "second", "far"])
     assert {"first", "second", "far"} & svg_texts(plain_chart(names, equal_aspect=True)) == {"first", "far"}
+
+
+def test_a_holoviews_plot_is_refused_with_the_way_to_save_it(tmp_path):
+    with pytest.raises(nl.InputError, match=r"holoviews\.save"):
+        save_figure(plain_chart(chart.Line([0, 1], [0, 1])).plot(), tmp_path / "plot.pdf")

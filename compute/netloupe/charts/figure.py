@@ -152,19 +152,19 @@ def _panels_figure(panels: Panels) -> Figure:
     entries, charts = panels.legend(), list(chain(*panels.rows))
     # A legend of a panel's own goes under it, in two columns.
     own_lines = 0 if entries else max(-(-len(chart.legend()) // 2) for chart in charts)
-    shape = 1.02 if charts[0].equal_aspect else 0.65 if columns == 1 else max(0.85, 1.1 / width * columns)
+    shape = 1.02 if charts[0].equal_aspect else 0.65 if columns == 1 else max(0.85, 1.45 / width * columns)
     height = rows * (shape * width / columns + 0.14 * own_lines) + (0.35 if entries else 0.1)
     engine = ConstrainedLayoutEngine(w_pad=0.02, h_pad=0.03)
     figure = Figure(figsize=(width, height), layout=engine)
+    narrow = panels.width / columns <= 40
     letters = map("".join, chain(ascii_lowercase, product(ascii_lowercase, repeat=2)))
     for row, in_row in enumerate(panels.rows):
         for column, chart in enumerate(in_row):
             axes = figure.add_subplot(rows, columns, row * columns + column + 1)
-            _draw_marks(axes, chart, zoom=0.7, most_ticks=5 if panels.width / columns > 40 else 4)
+            _draw_marks(axes, chart, zoom=0.45 if narrow else 0.7, most_ticks=4 if narrow else 5)
             axes.set_title("")
             spanned = 1 if any(other.title for other in in_row if other is not chart) else columns
-            title = _panel_title(next(letters), chart.title, panels.width / columns, spanned)
-            axes.set_title(title, loc="left", pad=3)
+            _title_panel(axes, next(letters), chart.title, panels.width / columns, spanned)
             axes.tick_params(pad=1.5, width=0.5)
             axes.xaxis.labelpad = axes.yaxis.labelpad = 1.5
             add_colour_bars(axes, chart.colour_bars())
@@ -182,12 +182,17 @@ def _panels_figure(panels: Panels) -> Figure:
     return figure
 
 
-def _panel_title(letter: str, title: str, width: float, spanned: int) -> str:
+def _title_panel(axes: Any, letter: str, title: str, width: float, spanned: int) -> None:
     """A title too long for a panel `width` millimetres wide is wrapped, or set above `spanned` panels."""
     title, room = printable(title), int((width - 8) / 1.3)
-    if spanned > 1 and width < 50:
-        return f"{textwrap.fill(title, room * spanned, max_lines=2, placeholder='…')}\n({letter})".lstrip()
-    return textwrap.fill(f"({letter}) {title}", room, max_lines=3, placeholder="…")
+    if spanned == 1 or (width >= 50 and len(title) + 4 <= room):
+        text = textwrap.fill(f"({letter}) {title}", room, max_lines=3, placeholder="…")
+        axes.set_title(text, loc="left", pad=3)
+        return
+    # As the panel's own title it would push the next panel away, so blank lines keep room for it.
+    lines = textwrap.wrap(title, room * spanned, max_lines=2, placeholder="…")
+    own = axes.set_title("\n" * len(lines) + f"({letter})", loc="left", pad=3)
+    axes.annotate("\n".join(lines), (0, 1), xycoords=own, va="top", size=own.get_size(), in_layout=False)
 
 
 def _legend_columns(labels: Sequence[str], width: float) -> int:

@@ -16,6 +16,8 @@ from netloupe.charts.ticks import axis_ticks
 Backend = Literal["bokeh", "matplotlib"]
 BOTH: tuple[Backend, ...] = ("bokeh", "matplotlib")
 _MODULES = {"bokeh": "holoviews.plotting.bokeh", "matplotlib": "holoviews.plotting.mpl"}
+# Beside the plot, a layout's next panel would cover it.
+_LEGEND_BELOW = {"frameon": False, "loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 2}
 
 
 def to_holoviews(content: Chart | Table, layer: int | None = None) -> Any:
@@ -60,10 +62,7 @@ def overlay(chart: Chart, backends: Sequence[Backend], *, bare: bool = False, zo
     }
     legend: dict[Backend, dict[str, Any]] = {
         "bokeh": {"legend_position": "right"},
-        "matplotlib": {
-            "legend_position": "bottom" if chart.colour_bars() else "right",
-            "legend_opts": {"frameon": False},
-        },
+        "matplotlib": {"legend_position": "best", "legend_opts": _LEGEND_BELOW},
     }
     for backend in backends:
         frame = _frame(chart) | own[backend]
@@ -122,7 +121,7 @@ def _for_bokeh(chart: Chart) -> dict[str, Any]:
 
 def _for_matplotlib(chart: Chart, bars: Sequence[Scale]) -> dict[str, Any]:
     return {
-        "aspect": "equal" if chart.equal_aspect else "auto",
+        "aspect": "equal" if chart.equal_aspect else 1.4,
         "fig_inches": (5, 5 if chart.equal_aspect else 3.6),
         "show_frame": False,
         "hooks": [partial(_finish_matplotlib, chart, bars)],

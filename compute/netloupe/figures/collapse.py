@@ -41,7 +41,8 @@ def collapse_figure(
     width
         "single" for a journal's column of 89 mm, "double" for 183 mm, or a width in millimetres.
     depth
-        The last layer to draw. By default, those that are large and sparse enough to be compared are drawn.
+        The last layer to draw. By default, those that are large and sparse enough to be compared are drawn,
+        or else layer 1.
     progress
         Called as the work goes on; raising from it stops the work.
 
@@ -90,7 +91,16 @@ def _named(
         given = [("", network) for network in several]
     if not 1 <= len(given) <= MOST_ROWS:
         raise InputError(f"The figure has room for 1 to {MOST_ROWS} networks, not {len(given)}.")
-    return [(title, each if isinstance(each, Study) else Study(each)) for title, each in given]
+    studies = [(title, each if isinstance(each, Study) else Study(each)) for title, each in given]
+    return [(_row_title(title, study), study) for title, study in studies]
+
+
+def _row_title(title: str, study: Study) -> str:
+    """Readers take layers to be geometric, so any other scheme is named."""
+    if study.settings.scheme == "geometry":
+        return title
+    scheme = study.scheme.title.lower().removeprefix("your ")
+    return f"{title}, by {scheme}" if title else f"Layers by {scheme}"
 
 
 def _panel(curves: LayerCurves, name: CurveName, title: str, colours: Mapping[int, str]) -> Chart:

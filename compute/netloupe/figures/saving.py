@@ -40,6 +40,11 @@ def save_figure(
     >>> nl.save_figure(study.chart("clustering"), "clustering.pdf")
     """
     content = figure.named_chart() if isinstance(figure, Result) else figure
+    if not isinstance(content, Chart | Table | Panels):
+        raise InputError(
+            f"save_figure takes a result, or a chart such as study.chart('clustering'), not a "
+            f"{type(figure).__name__}. For what plot() gives, use holoviews.save."
+        )
     io.write_file(path, export_bytes(content, figure_format(path), layer=layer))
 
 

@@ -46,3 +46,8 @@ def evidence(network, *, model=(0.5, 0.5, 0.5, 0.5), distance=0.1, spread=0.005,
 )
 def test_each_part_of_the_rule(given, expected):
     assert given.finding() == expected
+
+
+def test_noise_never_lowers_the_limit_below_the_shuffled_circle():
+    noisy = evidence([0.5, 0.5, 0.5, -0.01], spread=0.18)
+    assert noisy.judged[3] and noisy.limit[3] == 0 and noisy.finding().cause == "clustering lost"

@@ -194,3 +194,8 @@ def test_thresholding_gives_the_reference_clustering(numbered, reference_data):
     for hierarchy, column, within in (layers, "clustering", 1e-4), (null, "clustering_rewired", 0.02):
         found = [nl.structure.mean_clustering(layer) for layer in hierarchy.layers[1:]]
         assert found == pytest.approx(rows[column].tolist(), abs=within)
+
+
+def test_groups_keyed_by_numbers_find_nodes_whose_names_are_text():
+    ring = nx.relabel_nodes(nx.cycle_graph(12), str)
+    assert nl.layers_from(ring, {node: node // 3 for node in range(12)})[1].node_count == 4

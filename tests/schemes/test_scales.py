@@ -130,3 +130,10 @@ def test_box_counts_are_within_two_percent_of_the_peers_logs(numbered, reference
     found = schemes.box_counts(numbered("geometry/networks/minnesota_roads.edges"))
     ours = np.interp(rows["size"], found.radius, found.boxes)
     assert ours == pytest.approx(rows["fewest"].to_numpy(), rel=0.02, abs=1)
+
+
+def test_a_peak_marks_the_size_only_if_heat_has_filled_the_network():
+    before_a_plateau = schemes.specific_heat(flower(1, 3, 6))
+    assert len(before_a_plateau.peaks) == 1 and "size" not in before_a_plateau.sentence
+    assert schemes.specific_heat(nx.cycle_graph(300)).ends_at_peak
+    assert schemes.specific_heat(nx.gnm_random_graph(300, 1200, seed=0)).ends_at_peak

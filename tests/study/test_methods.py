@@ -55,3 +55,9 @@ def test_an_analysis_that_the_network_does_not_allow_says_why():
     assert "needs 5 or more" in nl.Study(nx.path_graph(4)).methods(["collapse"])
     with pytest.raises(nl.InputError, match="collapse, entropy, markov"):
         nl.Study(nx.path_graph(3)).methods(["flow"])
+
+
+def test_a_map_fitted_beforehand_is_described_by_its_own_options(model):
+    study = nl.Study(model.network, coordinates=nl.embed(model.network, seed=7, beta=4))
+    text = study.methods(["collapse"])
+    assert "was fixed at β = 4" in text and "a seed of its own, 7" in text and "inferred" not in text

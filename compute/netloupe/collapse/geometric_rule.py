@@ -80,8 +80,10 @@ class GeometricEvidence(Result):
 
     @property
     def limit(self) -> Floats:
-        """Below this a layer has lost its clustering. It is never within the model's own spread."""
-        return np.minimum(self.shuffled + LEAST_SHARE_KEPT * self.contrast, self.model - 3 * self.spread)
+        """Below this a layer has lost its clustering. It gives way to the model's own spread, but never
+        so far that the shuffled circle would pass."""
+        usual = self.shuffled + LEAST_SHARE_KEPT * self.contrast
+        return np.minimum(usual, np.maximum(self.model - 3 * self.spread, self.shuffled))
 
     @property
     def share_kept(self) -> Floats:

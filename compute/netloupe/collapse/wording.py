@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from netloupe.collapse.finding import LEAST_EXCESS, Cause, Finding, Verdict
+from netloupe.collapse.finding import LEAST_EXCESS, LEAST_SHARE_KEPT, Cause, Finding, Verdict
 from netloupe.collapse.geometric_references import GeometricReferences
 from netloupe.collapse.geometric_rule import GeometricEvidence
 from netloupe.collapse.scheme_references import SchemeReferences
@@ -255,7 +255,8 @@ def _excess_details(collapse: Collapse, evidence: GeometricEvidence | SchemeEvid
         limit = evidence.least_share[layer]
     place = f"in {names[layer]}" if names else f"at layer {layer}"
     bound = "" if failed else ", at worst"
-    return f"Excess clustering kept{bound}: {share:z.0%} {place} (limit {limit:.0%})."
+    lowered = ", lowered for so few links" if round(limit, 2) < LEAST_SHARE_KEPT else ""
+    return f"Excess clustering kept{bound}: {share:z.0%} {place} (limit {limit:z.0%}{lowered})."
 
 
 def _departure(cause: Cause | None, evidence: GeometricEvidence) -> str:

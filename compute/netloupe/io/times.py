@@ -21,7 +21,20 @@ _UNIX_SECONDS = 6e8, 2e9
 
 
 def parse_times(cells: pa.Array, lines: Array, dates: str | None, decimal: str | None) -> Array:
-    """Dates and Unix times as datetime64 in UTC, and other numbers as float64."""
+    """Dates and Unix times as datetime64, and other numbers as float64.
+
+    Times with a zone are all put on the first one's clock, so that a day is the writer's day.
+    """
+    times = _in_utc(cells, lines, dates, decimal)
+    if times.dtype.kind == "M" and len(times):
+        with warnings.catch_warnings(action="ignore"):
+            first = pd.to_datetime(cells[0].as_py(), errors="coerce")
+        if first.tzinfo:
+            times += np.timedelta64(first.utcoffset())
+    return times
+
+
+def _in_utc(cells: pa.Array, lines: Array, dates: str | None, decimal: str | None) -> Array:
     for zone in (None, "UTC") if len(cells) else ():
         with suppress(pa.ArrowInvalid):
             return np.array(cells.cast(pa.timestamp("us", zone)))

@@ -47,11 +47,14 @@ class Diffusion(Result):
         return frame.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
     def summary(self, nodes: LayerNodes | None = None) -> str:
-        nodes, sources = nodes or LayerNodes(self.network), self.sources
-        start = nodes.labels(sources)[0] if len(sources) == 1 else f"{len(sources):,} selected {nodes.noun}s"
-        left = round(100 * (1 - self.probability[sources].sum()), 6) + 0.0
+        start = self._start(nodes)
+        left = round(100 * (1 - self.probability[self.sources].sum()), 6) + 0.0
         cut = cut_sentence(self.time, self.time_cap, self.separation)
         return f"At a = {rounded(self.time)}, {rounded(left)}% of the probability has left {start}.{cut}"
+
+    def _start(self, nodes: LayerNodes | None) -> str:
+        nodes, sources = nodes or LayerNodes(self.network), self.sources
+        return nodes.labels(sources)[0] if len(sources) == 1 else f"{len(sources):,} selected {nodes.noun}s"
 
     @charted(
         "spreading",
@@ -62,7 +65,8 @@ class Diffusion(Result):
     )
     def chart(self, *, disc: Disc | None = None) -> Chart:
         """On a `disc`, such as `Study.markov_disc()`; or else as bars, for the nodes that hold most."""
-        probability, title = self.probability, "Probability spreading"
+        probability, start = self.probability, self._start(disc.nodes if disc else None)
+        title = f"Probability spreading from {start}, at a = {rounded(self.time)}"
         if disc is None:
             colours = np.full(len(probability), BLUE)
             return largest_bars(self.network, probability, colours, "probability", title, self.summary())

@@ -149,7 +149,9 @@ def _values(network: Network, partition: Partition) -> Array:
 
 
 def _by_name(network: Network, group_of: Mapping[Any, Any]) -> Array:
-    return _checked_labels([group_of.get(name) for name in network.names.tolist()])
+    """A file's node 7 may have been read as "7", so a name also matches by its text."""
+    by_text = {str(node): group for node, group in group_of.items()}
+    return _checked_labels([group_of.get(name, by_text.get(str(name))) for name in network.names.tolist()])
 
 
 def _checked_labels(labels: Sequence[Any] | Array) -> Array:

@@ -102,7 +102,7 @@ def _network(study: Study) -> str:
 def _software(study: Study) -> str:
     libraries = ", ".join(f"{title} {version(name)}" for name, title in LIBRARIES.items())
     return (
-        f"All calculations used netloupe {version('netloupe')} with seed {study.settings.seed}, "
+        f"The calculations used netloupe {version('netloupe')} with seed {study.settings.seed}, "
         f"on Python {platform.python_version()} ({libraries})."
     )
 
@@ -122,24 +122,28 @@ def _thinning(study: Study, cite: Cite) -> Iterator[str]:
 
 
 def _embedding(study: Study, cite: Cite) -> Iterator[str]:
-    embedding, fixed = study.embedding(), study.settings.beta is not None
+    embedding = study.embedding()
+    options = embedding.options
+    fixed = study.settings.beta is not None or (options is not None and options.beta is not None)
     model = f"the S¹ model {cite(papers.S1_MODEL)}"
     beta = f"β = {embedding.beta:.3g}"
-    if embedding.options is None:
+    if options is None:
         yield f"Coordinates in {model} were supplied, not fitted here, with {beta}{' (fixed)' * fixed}."
-    elif embedding.options.refined:
+    elif options.refined:
         yield (
             f"Supplied coordinates in {model} were refined by annealing on the likelihood "
-            f"({embedding.options.effort} effort), with {beta}{' (fixed)' * fixed}."
+            f"({options.effort} effort), with {beta}{' (fixed)' * fixed}."
         )
     else:
         yield (
             f"The network was embedded in {model} by maximum likelihood, without weights: angles came from "
-            f"a multilevel ordering followed by annealing ({embedding.options.effort} effort), and hidden "
+            f"a multilevel ordering followed by annealing ({options.effort} effort), and hidden "
             "degrees were adjusted to give each node its degree."
         )
         source = "was fixed at" if fixed else "was inferred from the mean clustering as"
         yield f"The inverse temperature {source} {beta}."
+    if options is not None and options.seed != study.settings.seed:
+        yield f"That fit had a seed of its own, {options.seed}."
     yield f"The density parameter was μ = {embedding.mu:.3g}."
     trust = study.map_trust()
     if trust.grade == "untested":

@@ -199,3 +199,17 @@ def test_a_step_in_which_no_node_changed_can_be_cached(tmp_path):
     pair = change_over_time([nx.path_graph("abcd")] * 2).around()
     for _ in range(2):
         assert Cache(tmp_path).run(Call(node_changes, pair)).to_frame().empty
+
+
+def test_a_burst_in_a_longer_window_is_not_dated_to_its_first_day():
+    change = change_over_time(time_windows(call_log(80, 500, burst=200, day=7, seed=0), "2 days"))
+    assert "in the window of 2 days from 2024-03-07." in change.sentence
+
+
+@pytest.mark.parametrize("zone", ["", "Z", "+09:00", "-0800"])
+@pytest.mark.parametrize("form", ["2024-03-{day}T{hour}:30:00{zone}", "{day} March 2024 {hour}:30 {zone}"])
+def test_a_day_is_the_day_that_the_file_gives(form, zone):
+    times = [form.format(day=day, hour=hour, zone=zone) for day in (14, 15) for hour in ("00", "23")]
+    text = "from,to,time\n" + "".join(f"a,{row},{time}\n" for row, time in enumerate(times))
+    days = time_windows(read_timed_links(Upload("calls.csv", text.encode())), "1 day")
+    assert days.labels == ("2024-03-14", "2024-03-15")

@@ -132,7 +132,9 @@ def test_the_clusters_of_a_layer_follow_the_scheme(scheme):
     members = clusters.nodes.members(clusters.members(0))
     assert abs((members % 2).mean() - 0.5) > 0.3
     assert clusters.names[0].startswith("team") == (scheme == "groups")
-    assert study.markov_diffusion(layer=1).chart(disc=study.markov_disc(1)).title == "Probability spreading"
+    spreading, disc = study.markov_diffusion(layer=1), study.markov_disc(1)
+    start = disc.nodes.labels(spreading.sources)[0]
+    assert spreading.chart(disc=disc).title == f"Probability spreading from {start}, at a = 1"
 
 
 def test_every_chart_is_drawn_without_arguments():

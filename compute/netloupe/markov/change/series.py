@@ -38,6 +38,7 @@ class Change(Result):
     """Step i goes from snapshot i to i + 1. `errors` bound the sampling error of `distances`.
 
     `bursts` are the snapshots in which one node is far more active than usual. Rates are per `unit`.
+    `window` is a snapshot's length, where the `labels` give only its start.
     """
 
     spectra: tuple[Spectra, ...]
@@ -48,6 +49,7 @@ class Change(Result):
     bursts: tuple[Burst, ...]
     unit: str
     notes: tuple[str, ...]
+    window: str = ""
 
     @property
     def rates(self) -> Floats:
@@ -96,9 +98,8 @@ class Change(Result):
         steps, parts = len(self.rates), []
         if self.bursts:
             burst = max(self.bursts, key=lambda burst: burst.surprise)
-            parts.append(
-                f"{self._name(burst)} is far more active than usual in {self.labels[burst.snapshot]}."
-            )
+            when = f"the window of {self.window} from " * bool(self.window) + self.labels[burst.snapshot]
+            parts.append(f"{self._name(burst)} is far more active than usual in {when}.")
         if flagged := np.array(self.labels[1:])[self.unusual].tolist():
             first = ", ".join(flagged[:3]) + (", …" if len(flagged) > 3 else ".")
             parts.append(f"Unusual: {len(flagged):,} of {steps:,} steps, leading to {first}")
@@ -249,10 +250,10 @@ def change_over_time(
     >>> nl.markov.change_over_time(days).burst_steps
     {3: 0, 4: 0}
     """
-    unit, notes = "step" if times is None else "unit of time", tuple[str, ...]()
+    unit, notes, window = "step" if times is None else "unit of time", tuple[str, ...](), ""
     if isinstance(snapshots, Snapshots):
         times, labels = snapshots.times if times is None else times, labels or snapshots.labels
-        unit, notes, snapshots = snapshots.unit, snapshots.notes, snapshots.networks
+        unit, notes, window, snapshots = snapshots.unit, snapshots.notes, snapshots.window, snapshots.networks
     count = len(snapshots)
     if count < 2:
         raise InputError(f"Change over time needs at least 2 snapshots, not {count}.")
@@ -274,6 +275,7 @@ def change_over_time(
         bursts=find_bursts([one.network for one in spectra]),
         unit=unit,
         notes=notes,
+        window=window,
     )
 
 

@@ -50,13 +50,17 @@ class Timed(Protocol):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Snapshots(Result):
-    """A network for each window that has links. `times` are in the `unit` that rates will have."""
+    """A network for each window that has links. `times` are in the `unit` that rates will have.
+
+    `window` is a window's length, where the `labels` give only its start.
+    """
 
     networks: tuple[Network, ...]
     labels: tuple[str, ...]
     times: Floats
     unit: str
     notes: tuple[str, ...]
+    window: str = ""
 
     def to_frame(self) -> pd.DataFrame:
         sizes = [(network.node_count, network.link_count) for network in self.networks]
@@ -144,6 +148,7 @@ def time_windows(
         times=np.asarray(moments[kept], np.float64),
         unit=unit,
         notes=tuple(notes),
+        window="" if window in (None, "1 day") else str(window),
     )
 
 

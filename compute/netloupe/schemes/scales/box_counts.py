@@ -157,10 +157,11 @@ def _box_dimension(radii: Counts, boxes: Counts, distance: Floats) -> tuple[Dime
     # The size at which the power law, carried on, would reach the last count.
     expected_width = np.exp(log_width[-1] + (np.log(boxes[-1]) - log_boxes[-1]) / slope)
     exact = distance_scatter <= EXACT and radius[-1] >= LEAST_EXACT_RADIUS
+    small = "It is a small world, or too small to show its scaling."
     if _line(radius.astype(float), log_boxes)[1] <= scatter:
-        reason = "An exponential fits the counts as well as a power law does, as in a small world."
+        reason = f"An exponential fits the counts as well as a power law does. {small}"
     elif expected_width > MOST_SHORTFALL * (2 * radii[-1] + 1):
-        reason = "Large boxes cover the network far sooner than a power law allows, as in a small world."
+        reason = f"Large boxes cover the network far sooner than a power law allows. {small}"
     elif (len(radius) < FEWEST_COVERS or radius[-1] < LEAST_RADIUS) and not exact:
         return short, -slope
     elif distance_scatter > STEPPED and np.ptp(log_distance) < np.log(LEAST_STEPPED_RANGE):

@@ -25,6 +25,8 @@ from netloupe.schemes.scheme import connected_part, one_or_several
 PROMINENCE = 0.05
 # With less entropy than this, so few modes are left that C shows only the finite size.
 LEAST_ENTROPY = 1.5
+# A peak marks the network's size if the entropy is that low at this many times its τ.
+SOON_AFTER = 3
 # On a plateau, the mean of C over any half of it is this close to the whole's.
 DRIFT = 0.1
 # C itself may swing by this share for each decade of plateau, since exact fractals oscillate.
@@ -40,7 +42,8 @@ LIFT, EARLY = 1.15, 1.6
 class SpecificHeat(Result):
     """The entropy S, in nats, and the specific heat C at each τ, with C's standard error (0 where exact).
 
-    `peaks` are times. `complete` is False when the longest times did not converge and are left out.
+    `peaks` are times, and `ends_at_peak` says that the last is where heat has filled the network.
+    `complete` is False when the longest times did not converge and are left out.
     """
 
     tau: Floats
@@ -48,6 +51,7 @@ class SpecificHeat(Result):
     heat: Floats
     error: Floats
     peaks: Floats
+    ends_at_peak: bool
     dimension: Dimension
     complete: bool
     left_out: tuple[str, ...]
@@ -67,8 +71,11 @@ class SpecificHeat(Result):
             found = f" The peaks so far are at {peaks}." if peaks else ""
             return f"{said} Longer times than those shown would take too long to converge.{found}"
         if len(self.peaks) > 1:
-            return f"{said} The peaks are at {peaks}. The last marks only the network's size."
-        return f"{said} The one peak, at {peaks}, marks only the network's size." if peaks else said
+            last = " The last marks only the network's size." * self.ends_at_peak
+            return f"{said} The peaks are at {peaks}.{last}"
+        if self.ends_at_peak:
+            return f"{said} The one peak, at {peaks}, marks only the network's size."
+        return f"{said} The one peak is at {peaks}." if peaks else said
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({name: getattr(self, name) for name in ("tau", "entropy", "heat", "error")})
@@ -77,9 +84,10 @@ class SpecificHeat(Result):
         "heat",
         "Specific heat",
         guide="Heat spreads along the links for a time τ, and the specific heat C says how quickly detail is "
-        "being lost at that time. A peak is a scale of the network, such as its communities; the last one "
-        "only marks its size. A plateau means that no scale stands out, and its height is half the "
-        "spectral dimension: 1 for a ring, 2 for a flat lattice. The band is two standard errors.",
+        "being lost at that time. A peak is a scale of the network, such as its communities; one just "
+        "before C falls to 0 only marks its size. A plateau means that no scale stands out, and its height "
+        "is half the spectral dimension: 1 for a ring, 2 for a flat lattice. The band is two standard "
+        "errors.",
     )
     def chart(self) -> Chart:
         marks: list[Mark] = [
@@ -149,11 +157,14 @@ def specific_heat(
     given = [] if tau is None else one_or_several(tau)
     extra = np.array([checked_number(each, "τ", 1e-12, 1e15) for each in given])
     usual, asked = estimated_heat(network, extra, seed)
-    peaks, found = find_peaks(usual.heat, prominence=PROMINENCE)
+    places, found = find_peaks(usual.heat, prominence=PROMINENCE)
+    peaks = usual.tau[places[found["prominences"] > 4 * usual.error[places]]]
+    entropy_left = np.interp(SOON_AFTER * peaks[-1:], usual.tau, usual.entropy)
     shown = usual if tau is None else asked
     return SpecificHeat(
         **shown._asdict(),
-        peaks=usual.tau[peaks[found["prominences"] > 4 * usual.error[peaks]]],
+        peaks=peaks,
+        ends_at_peak=bool((entropy_left < LEAST_ENTROPY).any()),
         dimension=_spectral_dimension(usual),
         left_out=network.left_out,
         seed=seed,

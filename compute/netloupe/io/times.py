@@ -30,7 +30,7 @@ def parse_times(cells: pa.Array, lines: Array, dates: str | None, decimal: str |
         with warnings.catch_warnings(action="ignore"):
             first = pd.to_datetime(cells[0].as_py(), errors="coerce")
         if first.tzinfo:
-            times += np.timedelta64(first.utcoffset())
+            times = times + np.timedelta64(first.utcoffset())
     return times
 
 

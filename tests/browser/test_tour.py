@@ -41,6 +41,10 @@ def test_a_lecturer_presents_the_tour_and_gets_their_own_view_back(app):
         app.settle()
         expect(page.get_by_role("tab", selected=True)).to_have_text(stop.tab)
         expect(page.locator(".page.open [data-card]")).to_have_count(len(stop.cards))
+        expect(page.get_by_role("banner")).to_contain_text(stop.start().title)
+        expect(page.get_by_role("combobox", name="Network", include_hidden=True)).to_have_text(
+            stop.start().title
+        )
         assert large_plots(app) == len(set(stop.cards) - {"headline"}) <= 2
         if stop.heading in CLAIMS:
             expect(page.locator(".page.open .headline")).to_contain_text(CLAIMS[stop.heading])

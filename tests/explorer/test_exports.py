@@ -49,7 +49,7 @@ def test_the_animation_has_more_frames_than_layers():
 
 def test_the_methods_and_the_handout_take_the_tabs_options():
     page = Page("sample=karate&entropy.scales=70,30&entropy.family=no&markov.clusters=3")
-    page.state.choose("markov", names=["0.0.33=The officers"], count="many")
+    page.state.choose("markov", names={"0.0.33": "The officers"}, count="many")
     expected = page.state.study.methods(entropy={"scales": [0.7, 0.3]}, markov={"k": 3})
     texts, _ = page.export("Methods paragraph")
     assert (texts["Copy all"], texts["Copy the BibTeX"]) == (expected, expected.bibtex)

@@ -1,5 +1,6 @@
 // What Python asks of the browser: downloads, the clipboard, and coming back after a lost connection.
 const RETRY_MS = 2000
+const SETTLE_MS = 200
 
 function save(name, content) {
   const href = URL.createObjectURL(new Blob([content]))
@@ -34,5 +35,11 @@ export function render({model, view, el}) {
     setTimeout(reloadOnceBack, RETRY_MS)
   })
 
-  model.window_width = view.root.el.clientWidth
+  const measure = () => model.window_width = view.root.el.clientWidth
+  let settling
+  addEventListener("resize", () => {
+    clearTimeout(settling)
+    settling = setTimeout(measure, SETTLE_MS)
+  })
+  measure()
 }

@@ -253,6 +253,11 @@ class Chart:
                 entries.setdefault(mark.label, mark)
         return entries | {label: Points([], [], colour=colour) for label, colour in self.keys.items()}
 
+    @property
+    def is_grid(self) -> bool:
+        """Whether it is a grid of words, with neither axes nor the fixed shape of a picture."""
+        return self.x.hidden and self.y.hidden and not self.equal_aspect
+
     def colour_bars(self) -> list[Scale]:
         own = [mark.scale for mark in self.marks if isinstance(mark, Heatmap) and mark.scale.label]
         return list(dict.fromkeys([*own, *self.scales]))

@@ -95,7 +95,7 @@ def slide_png(chart: Chart) -> bytes:
 def _inches(chart: Chart) -> tuple[float, float]:
     """A wide picture, such as a map, gets about the area of a square one. A grid of words is wider."""
     if not chart.equal_aspect:
-        return 5.6 if chart.x.hidden and chart.y.hidden else 4.6, 3.3
+        return 5.6 if chart.is_grid else 4.6, 3.3
     (left, right), (bottom, top) = chart.ranges()
     stretch = min(max(abs((right - left) / (top - bottom)), 0.3), 3) ** 0.5
     return 4.6 * stretch, 4.6 / stretch

@@ -108,7 +108,7 @@ def _distance_sentence(collapse: Collapse, name: CurveName) -> str:
     own = collapse.observed.distance(name)
     if np.isinf(own):
         return "The layers have too few nodes to give this curve."
-    text = f"On average the curves lie {own:.2f} from {_origin(collapse)}"
+    text = f"Weighted by their nodes, the curves lie {own:.2f} from {_origin(collapse)}"
     for kind, label in collapse.references.null_labels.items():
         if len(collapse.drawn(kind)) == collapse.draws:
             median = np.median(collapse.null_distances(kind, name))

@@ -182,6 +182,12 @@ def details(collapse: Collapse) -> str:
     text = f"c(k) {verb} {evidence.distance:.2f}{maps} (limit {limit:.2f})"
     if isinstance(evidence, SchemeEvidence):
         text += f", the other curves by {evidence.degree_distance:.2f} (limit {evidence.degree_limit:.2f})"
+    if (
+        collapse.cause == "clustering kept"
+        and not collapse.curves.names
+        and collapse.layer != collapse.layers[-1]
+    ):
+        text += ". Later layers are too small or dense to judge"
     return f"{_excess_details(collapse, evidence)} {text}.".strip()
 
 

@@ -138,10 +138,11 @@ class SchemeComparison(Result):
         measure, clear, near = MEASURES[name], self.keeping(name), self.keeping(name, "borderline")
         if len(self.keeping(name, "not judged")) == len(self.scores):
             return f"{measure.subject} can't be judged here."
-        keepers = (
-            "every scheme" if len(clear) == len(self.scores) > 2 else _listed(clear) if clear else "none"
-        )
         doubt = f" (borderline: {_listed(near)})" if near else ""
+        if not clear:
+            limit = f"{measure.tolerance:{_form(name)}}"
+            return f"No scheme clearly keeps {measure.subject.lower()} within {limit}{doubt}."
+        keepers = "every scheme" if len(clear) == len(self.scores) > 2 else _listed(clear)
         return f"{measure.subject} {measure.verb} kept by {keepers}{doubt}."
 
     def to_frame(self) -> pd.DataFrame:
@@ -188,15 +189,16 @@ class SchemeComparison(Result):
 
 def _cells(score: Score) -> list[tuple[str, Grade]]:
     """The text and the grade of each column."""
-    cells = [
-        (f"{getattr(score, name):{'.2f' if name == 'curve_distance' else '.0%'}}", score.grade(name))
-        for name in MEASURES
-    ]
+    cells = [(f"{getattr(score, name):{_form(name)}}", score.grade(name)) for name in MEASURES]
     share = f"{score.largest_share:{'.0%' if score.largest_share >= 0.1 else '.1%'}}"
     cells.append(
         (share, "changed" if score.swallows else "kept" if SCHEMES[score.scheme].merges else "not judged")
     )
     return [("–" if grade == "not judged" else text.replace("-", "−"), grade) for text, grade in cells]
+
+
+def _form(measure: str) -> str:
+    return ".2f" if measure == "curve_distance" else ".0%"
 
 
 def _listed(names: tuple[str, ...]) -> str:

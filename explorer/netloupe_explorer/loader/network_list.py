@@ -51,7 +51,9 @@ class NetworkList(pn.viewable.Viewer):
             return
         samples = {about.title: slug for slug, about in io.SAMPLES.items()}
         own: dict[str, str] = {}
-        for entry in state.workspace.entries:
+        # The tour's network is on show without being in the workspace.
+        entries = {entry.key: entry for entry in (*state.workspace.entries, state.entry)}
+        for entry in entries.values():
             if entry.key not in io.SAMPLES:
                 own[unused_title(entry.title, own | samples)] = entry.key
         self._select.param.update(options=own | samples, value=state.entry.key)

@@ -90,6 +90,8 @@ class LivePlot:
         for batch, columns in fresh.items():
             if batch not in self._renderers:
                 self._renderers[batch] = self._add(batch, columns)
+                if batch.kind == "labels" and chart.is_grid:
+                    self._renderers[batch][0].glyph.background_fill_color = None
             elif not same_columns(columns, self._columns[batch]):
                 renderer = self._renderers[batch][0]
                 recolour(renderer.glyph, columns)

@@ -51,12 +51,16 @@ def view_in(query: Mapping[str, str], before: Options, *, whole: bool = True) ->
 
     What a `whole` address lacks is at its default. An old address takes away nothing that the user wrote.
     """
-    kept = {key: {} for key in SHARED_VIEWS} | written_options(before) if whole else before
+    kept: Options = {key: {} for key in SHARED_VIEWS} if whole else before
     options = {key: dict(values) for key, values in kept.items()}
     for full_name, text in query.items():
         key, _, name = full_name.rpartition(".")
         if key:
             options.setdefault(key, {})[name] = _read(text)
+    typed = written_options(options)
+    for key, written in written_options(before).items():
+        for name, values in written.items():
+            options.setdefault(key, {})[name] = typed[key].get(name, {}) | values
     view = {name: USUAL_VIEW[name] for name in ("tab", "layer")} if whole else {}
     view |= {name: query[name] for name in TEXTS if name in query}
     view |= {"layer": _read(query["layer"])} if "layer" in query else {}

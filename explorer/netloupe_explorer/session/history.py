@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from netloupe.project.workspace import Workspace
+from netloupe_explorer.session.saved_view import valid_options, written_options
 
 MOST_STEPS = 50
 
 
 class History:
-    """A step is any change but one of layer, colouring, selection or a view's options."""
+    """A step is any change but one of layer, colouring, selection or what a view shows."""
 
     def __init__(self) -> None:
         self.step = 0
@@ -44,7 +45,10 @@ class History:
 def _outline(workspace: Workspace) -> tuple[object, ...]:
     return (
         workspace.current,
-        [(entry.key, entry.title, entry.study) for entry in workspace.entries],
+        [
+            (entry.key, entry.title, entry.study, written_options(valid_options(entry.view)))
+            for entry in workspace.entries
+        ],
         workspace.pinned and workspace.pinned.study,
         workspace.collection,
         list(workspace.series),

@@ -18,7 +18,8 @@ USUAL_VIEW: dict[str, Any] = {
 SHARED_VIEWS = ("compare", "collapse", "corpus", "distances", "change", "snapshots")
 # No network has so many layers, above or below 0. The slider brings a layer that it lacks to the nearest.
 HIGHEST_LAYER = 1000
-# These options hold the user's own work, where the others only choose what to show.
+# These options hold the user's own work, where the others only choose what to show. Each is a dict, so that
+# what two browser tabs write can be merged.
 WRITTEN = {"markov": ("names", "colours")}
 
 
@@ -29,10 +30,11 @@ def split_options(options: Options) -> tuple[Options, Options]:
 
 
 def written_options(options: Options) -> dict[str, dict[str, Any]]:
-    return {
-        key: {name: value for name, value in options.get(key, {}).items() if name in names}
-        for key, names in WRITTEN.items()
-    }
+    written = {}
+    for key, names in WRITTEN.items():
+        own = options.get(key, {})
+        written[key] = {name: own[name] for name in names if own.get(name) and isinstance(own[name], dict)}
+    return written
 
 
 def valid_options(view: Mapping[str, Any]) -> Options:

@@ -88,6 +88,11 @@ class State(param.Parameterized):
         return any(task.running for task in list(self._tasks))
 
     @property
+    def compared(self) -> tuple[str, Study] | None:
+        """The pinned network, unless a stop of the tour is on show."""
+        return None if self.spotlight else self.pinned
+
+    @property
     def file_stem(self) -> str:
         """The start of the name of each download."""
         return re.sub(r"\W+", "-", re.sub(r"\.[A-Za-z]\w*$", "", self.title).lower()).strip("-") or "network"
@@ -120,7 +125,8 @@ class State(param.Parameterized):
         """Add all that another workspace holds, and show what that shows."""
         for entry in other.entries:
             check_size(entry.study.network, entry.title)
-        self._show(self.workspace.joined(self._with_own_cache(other)), other.whole_view, view or {})
+        here = {"tab": self.tab} if self._passing else {}
+        self._show(self.workspace.joined(self._with_own_cache(other)), here, other.whole_view, view or {})
 
     def take_up(self, kept: Workspace) -> None:
         """Begin from the workspace of an earlier visit. Whatever is already open joins it."""

@@ -10,6 +10,7 @@ from weakref import WeakSet
 import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
+import param
 from bokeh.document import Document
 from bokeh.models import ColumnDataSource
 from panel.util import edit_readonly
@@ -86,7 +87,7 @@ class Visit:
         self.page.param.watch(self._restyle, "dark_theme")
         self._actions.param.watch(self._restyle, "presenting")
         self._actions.param.watch(self._place_sidebar, "presenting")
-        browser.param.watch(lambda _: state.soon(self._place_sidebar), "window_width")
+        browser.param.watch(self._follow_width, "window_width")
         self.on_leaving: Callable[[], None] = lambda: None
         thread.on_absence, thread.on_failure = self._stop_work, notices.notify
         thread.pulse = lambda: setattr(browser, "pulse", browser.pulse + 1)
@@ -117,6 +118,11 @@ class Visit:
         scale = PRESENTATION_SCALE if self._actions.presenting else 1
         self.state.look = replace(self.state.look, dark=self.page.dark_theme, scale=scale)
         self.page.sx = page_styles(presenting=self._actions.presenting)
+
+    def _follow_width(self, event: param.parameterized.Event) -> None:
+        """Only a change between wide and narrow overrules the visitor's own choice of sidebar."""
+        if not event.old or (event.old > NARROW_WINDOW) != (event.new > NARROW_WINDOW):
+            self.state.soon(self._place_sidebar)
 
     def _place_sidebar(self, *_: object) -> None:
         self.page.sidebar_open = not self._actions.presenting and self._browser.window_width > NARROW_WINDOW

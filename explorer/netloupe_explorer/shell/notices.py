@@ -7,6 +7,7 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
+import param
 
 from netloupe_explorer.session.state import State
 from netloupe_explorer.session.tasks import Task
@@ -28,11 +29,13 @@ ALERT = {
     "&.MuiAlert-colorInfo": {"background": "#0b66b3"},
     "& .MuiAlertTitle-root": {"fontWeight": 400, "overflowWrap": "anywhere", "margin": "1px 0 8px"},
 }
+# A problem this recent may be about the very network or tab that is opening.
+RECENT_SECONDS = 5
 CANCEL = {"color": "#fff", "borderColor": "#fff"}
 
 
 class Notices(pn.viewable.Viewer):
-    """A problem stays until it is closed or another takes its place. News fades by itself.
+    """A problem stays until it is closed, replaced, or left for another network or tab. News fades by itself.
 
     Work that belongs to no card, such as a download, shows its progress here, with Cancel.
     """
@@ -52,6 +55,8 @@ class Notices(pn.viewable.Viewer):
         self._working = pmui.Alert(
             objects=[cancel], severity="info", variant="filled", visible=False, sx=ALERT, align="center"
         )
+        self._notified_at = 0.0
+        state.param.watch(self._move_on, ["study", "tab"])
         state.notify, state.inform = self.notify, self.inform
         state.work, state.download = self.work, self.download
 
@@ -62,6 +67,7 @@ class Notices(pn.viewable.Viewer):
     def notify(self, text: str) -> None:
         _say(self._news, "")
         _say(self._problem, text)
+        self._notified_at = self._loop.time()
 
     def inform(self, text: str) -> None:
         def fade() -> None:
@@ -86,6 +92,11 @@ class Notices(pn.viewable.Viewer):
 
     def download(self, name: str, make: Callable[[], bytes]) -> None:
         self.work(f"Making {name}", make, partial(self._browser.save, name))
+
+    def _move_on(self, *events: param.parameterized.Event) -> None:
+        opening = any(event.old is None for event in events)
+        if not opening and self._loop.time() > self._notified_at + RECENT_SECONDS:
+            _say(self._problem, "")
 
     def _cancel(self, *_: object) -> None:
         while self._tasks:

@@ -27,7 +27,10 @@ def tab_menu() -> pmui.TabMenu:
     view = {"fontSize": 16, "fontWeight": 700, "&:not(.Mui-selected)": {"color": "text.primary"}}
     rule = {"marginLeft": "4px", "paddingLeft": "14px", "boxShadow": "-11px 0 0 -10px var(--line)"}
     styles = {
-        "& .MuiTab-root": {"fontSize": 13, "padding": "8px"},
+        "& .MuiTab-root": {"fontSize": 13, "padding": "8px 8px 6px", "borderBottom": "2px solid transparent"},
+        # Material's own underline is placed by measuring, and stays behind if the page is still loading.
+        "& .MuiTabs-indicator": {"display": "none"},
+        "& .MuiTab-root.Mui-selected": {"borderBottomColor": "currentColor"},
         ", ".join(map(selector, VIEWS)): view,
         ", ".join(map(selector, GROUP_STARTS)): rule,
     }

@@ -122,7 +122,7 @@ class EntropyView(View, CoarseningOptions):
         state, order, chosen = self.state, self.order, self._layer
         study, pinned, colours, selection = (
             state.study,
-            state.pinned,
+            state.compared,
             ChosenColours.of(state),
             state.selection,
         )

@@ -153,7 +153,7 @@ class FlowView(View):
             model = generate_s1(**arguments)
             return Study(model.network, coordinates=model, seed=settings.seed, r=settings.r)
 
-        state.notify(f"Generating: {title}.")
+        state.inform(f"Generating: {title}.")
         self._generating.start(
             work, lambda study: state.open(study, title=title, origin=origin), state.notify
         )

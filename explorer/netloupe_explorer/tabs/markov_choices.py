@@ -32,8 +32,8 @@ class Request:
     options: dict[str, Any]
     # For each step into a cluster: the number of clusters chosen there, if any, and the cluster.
     inside: tuple[tuple[int | None, int], ...]
-    names: tuple[str, ...]
-    colours: tuple[str, ...]
+    names: tuple[tuple[str, str], ...]
+    colours: tuple[tuple[str, str], ...]
 
     @classmethod
     def of(cls, study: Study, layer: int, chosen: Mapping[str, Any]) -> "Request":
@@ -50,7 +50,10 @@ class Request:
         options["count"] = min(max(values["count"], values["clusters"] + 1), MOST_MODES)
         steps = re.findall(r"(\d+):(\d+)", values["inside"])
         inside = tuple((int(k) or None, int(cluster)) for k, cluster in steps)
-        styles = tuple(values["names"]), tuple(values["colours"])
+        styles = (
+            tuple((key, text) for key, text in values[name].items() if isinstance(text, str))
+            for name in ("names", "colours")
+        )
         return cls(study, max(layer, 0), values["clusters"] or None, options, inside, *styles)
 
     def outermost(self, depth: int = 0) -> "Request":
@@ -97,16 +100,16 @@ def keywords(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
-def _styled(entries: tuple[str, ...], keys: list[str]) -> dict[int, str]:
-    values = dict(entry.partition("=")[::2] for entry in entries)
+def _styled(entries: tuple[tuple[str, str], ...], keys: list[str]) -> dict[int, str]:
+    values = dict(entries)
     return {cluster: values[key] for cluster, key in enumerate(keys) if values.get(key)}
 
 
 class MarkovOptions(param.Parameterized):
     clusters = param.Integer(0, bounds=(0, MOST_MODES), doc="0 lets the network decide.")
     inside = param.String("", doc='Such as "0:2,4:1": cluster 2 of the automatic ones, then cluster 1 of 4.')
-    names = param.List([], item_type=str, doc="Entries of the form key=name, by `Request.style_keys`.")
-    colours = param.List([], item_type=str, doc="The same for colours.")
+    names = param.Dict({}, doc="The user's names, by `Request.style_keys`.")
+    colours = param.Dict({}, doc="The same for colours.")
     strip = param.String("none", doc="A key of `Study.colouring`, to draw beside the clusters.")
     balanced = param.Selector(default=True, objects=GENERATORS, label="Generator")
     side = param.Selector(default="outgoing", objects=SIDES, label="Follow links")

@@ -110,9 +110,8 @@ class ClusterControls:
     def _restyle(self, option: str, value: str) -> None:
         """An empty value brings back the automatic one."""
         if self.chosen is not None and self.chosen < len(self.offered.keys):
-            prefix = f"{self.offered.keys[self.chosen]}="
-            others = [entry for entry in getattr(self._view, option) if not entry.startswith(prefix)]
-            setattr(self._view, option, others + [prefix + value] * bool(value))
+            styles = getattr(self._view, option) | {self.offered.keys[self.chosen]: value}
+            setattr(self._view, option, {key: text for key, text in styles.items() if text})
 
     def _go_inside(self) -> None:
         if self.chosen is not None:

@@ -103,7 +103,7 @@ class ZoomView(View):
 
     def refresh(self) -> None:
         state = self.state
-        study, pinned, rescaled = state.study, state.pinned, self.rescaled
+        study, pinned, rescaled = state.study, state.compared, self.rescaled
         self._offer_what_acts()
         shown = Shown.of(state)
         self._picture.load(shown)

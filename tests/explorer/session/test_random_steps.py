@@ -68,7 +68,7 @@ class Walk:
         self.state.configure(**{name: self.random.choice(changes[name])})
 
     def look(self):
-        names = {"names": [f"0.0.1=No. {self.random.randrange(9)}"]}
+        names = {"names": {"0.0.1": f"No. {self.random.randrange(9)}"}}
         options = self.random.choice([{}, {"markov": names}, {"zoom": {"picture": "circle"}}])
         tab = self.random.choice(["Zoom", "Compare"])
         self.state.restore({"layer": self.random.randint(-1, 1), "tab": tab, "options": options})

@@ -200,7 +200,7 @@ def test_a_table_of_domains_that_lists_none_of_the_networks_is_refused():
     assert (page.state.collection.names, page.state.collection.domain_tables) == (["club.csv"], ())
 
 
-NAMES = {"markov": {"names": ["0.0.33=Officers, =α&β"], "colours": ["0.0.33=#112233"]}}
+NAMES = {"markov": {"names": {"0.0.33": "Officers, =α&β"}, "colours": {"0.0.33": "#112233"}}}
 
 
 def test_a_scheme_a_grown_layer_and_named_clusters_outlive_a_reload_a_restart_and_a_project():
@@ -219,6 +219,32 @@ def test_an_old_address_resets_the_choices_but_takes_no_clusters_name():
     old = query_string(page.state)
     page.state.choose("markov", clusters=3, **NAMES["markov"])
     assert Page(old, page.secret).state.options == NAMES
+
+
+def test_two_tabs_and_their_old_addresses_keep_each_others_names():
+    first = Page()
+    first.state.choose("markov", names={"a": "Alpha"})
+    old, second = query_string(first.state), first.reloaded()
+    first.state.choose("markov", names={"a": "Renamed", "b": "Beta"})
+    second.state.choose("markov", names={"a": "Alpha", "c": "Gamma"})
+    names = Page(old, first.secret).state.options["markov"]["names"]
+    assert names == {"a": "Renamed", "b": "Beta", "c": "Gamma"}
+
+
+def test_back_undoes_only_the_last_name():
+    page = Page()
+    page.state.tab = "Markov"
+    page.state.choose("markov", names={"a": "Alpha"})
+    page.state.choose("markov", names={"a": "Alpha", "b": "Beta"})
+    page.back()
+    assert (page.state.tab, page.state.options["markov"]["names"]) == ("Markov", {"a": "Alpha"})
+
+
+def test_a_network_opened_during_the_tour_stays_on_the_tours_tab():
+    state = Page().state
+    state.show_passing(state.entry, {"tab": "Flow"})
+    state.open(nl.Study(nx.wheel_graph(9)), title="Wheel")
+    assert (state.title, state.tab) == ("Wheel", "Flow")
 
 
 @pytest.mark.parametrize("served", ["file", "sample"])

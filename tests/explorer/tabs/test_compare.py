@@ -112,3 +112,5 @@ def test_a_stack_of_matrices_is_tested_for_collapse(compare, capsys):
     expected = nl.curve_collapse(dict(zip(rehearsal.state.collection.names, rings, strict=True)))
     assert view.verdict.content.word == expected.headline == "Alike"
     assert view.verdict.content.details in printed_by(view, capsys, networks=rehearsal.state.collection)
+    view.collection_panel.add_files([Upload("tiny.csv", b"source,target\na,b\nb,c\nc,d\nd,a\n")])
+    assert "tiny.csv" in section("Collapse").verdict.content.sentence, "it is too small to be compared"

@@ -116,7 +116,7 @@ def test_options_stay_with_their_network():
 def test_other_tabs_are_coloured_by_the_chosen_clusters():
     rehearsal = Rehearsal(Start(nl.Study(nx.karate_club_graph()), "Test"))
     rehearsal.state.colour_by = "cluster"
-    rehearsal.state.choose("markov", clusters=4, names=["0.0.0=Mine"], count="many")
+    rehearsal.state.choose("markov", clusters=4, names={"0.0.0": "Mine", "0.0.33": 7}, count="many")
     colouring = ChosenColours.of(rehearsal.state).colouring()
     assert len(colouring.keys) == 4 and colouring.groups[colouring.values[0]] == "Mine"
 

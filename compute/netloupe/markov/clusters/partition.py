@@ -136,7 +136,8 @@ class Clusters(Result):
     def named_after(self, nodes: LayerNodes) -> Self:
         """With these labels for the nodes. A cluster is named after its two best linked members, or after
         what most of its members share, as in "Brazil: São Paulo"."""
-        leaders = self.leaders(2)
+        # A supernode's label names several nodes already.
+        leaders = self.leaders(2 if nodes.noun == "node" else 1)
         labels, names = iter(nodes.labels(np.concatenate(leaders))), []
         for some, shared in zip(leaders, nodes.shared_values(self.labels, self.k), strict=True):
             own = [shortened(next(labels), NAME_LENGTH) for _ in some]

@@ -65,7 +65,8 @@ class CollapseView(Section):
 
         def verdict() -> Content:
             found = tested()
-            parts = [*[EXAMPLE] * example, found.sentence, found.next_step, *study.left_out()]
+            left_out = *found.left_out, *study.left_out()
+            parts = [*[EXAMPLE] * example, found.sentence, found.next_step, *left_out]
             return Headline(found.headline, found.tone, " ".join(filter(None, parts)), found.details)
 
         def load(card: Card, draw: Callable[[Collapse], Chart]) -> None:

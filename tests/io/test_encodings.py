@@ -28,6 +28,13 @@ def test_a_code_page_is_guessed_and_shown_with_a_name(code_page):
     assert caught[0].message.guess.example in NAMES[code_page] and caught[0].filename.endswith("files.py")
 
 
+def test_the_example_is_a_name_that_a_wrong_guess_would_garble():
+    names = ["Zürich", "Genève", "Málaga", "Århus", "Besançon"]
+    for others in ([], [f"Köln {number}" for number in range(600)]):
+        (guess,) = receipt(ring([*others, *names]).encode("cp1252")).account.guesses
+        assert guess.example.encode(guess.encoding).decode("cp1252") in ("Genève", "Århus")
+
+
 def test_what_is_stated_is_no_guess():
     declared = (
         '<?xml version="1.0" encoding="ISO-8859-13"?><gexf><graph><node id="Šiauliai ų"/></graph></gexf>'

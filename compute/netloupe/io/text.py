@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
+from itertools import islice
 from typing import NamedTuple
 
 from netloupe.core.errors import InputError
@@ -15,6 +16,8 @@ CODE_PAGES = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp874", "cp932", "gb18030", "cp950", "cp949"),
 )
+# Characters in which to look for an example of a guess.
+_SEARCHED = 200_000
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,19 @@ class Text(NamedTuple):
         """If the encoding was detected: the guess, unless it is Unicode, which leaves no doubt."""
         if self.encoding.startswith(("ascii", "utf")):
             return []
-        names = re.findall(r'[^,;|"<>=\t\n]+', self.content[self._first_accent() :][:5000])
-        example = max(names, key=lambda name: min(len(re.findall(r"[^\0-\x7f]", name)), 3), default="")
-        return [Guess(self.encoding, example.strip(), option, file)]
+        names = re.findall(r'[^,;|"<>=\t\n]+', self.content[self._first_accent() :][:_SEARCHED])
+        accented = dict.fromkeys(name.strip() for name in names if not name.isascii())
+        example = max(islice(accented, 1000), key=self._revealing, default="")
+        # A message cuts a long name short, so the part to show is the word that tells most.
+        if len(example) > 60:
+            example = max(example.split(), key=self._revealing)
+        return [Guess(self.encoding, example, option, file)]
+
+    def _revealing(self, name: str) -> tuple[int, int]:
+        """How many code pages would spell the name otherwise, then its accents. Zürich is alike in three."""
+        data = name.encode(self.encoding, "replace")
+        others = sum(data.decode(page, "replace") != name for page in CODE_PAGES)
+        return others, min(len(re.findall(r"[^\0-\x7f]", name)), 3)
 
     def _first_accent(self) -> int:
         """The start of the first line that has a letter outside ASCII."""

@@ -14,11 +14,14 @@ from netloupe.io.values import parse_numbers
 
 _COMMENT = r"c(?:[ \t][^\n]*)?"
 _PROBLEM = r"p[ \t]+(?!\d)(?:(\w+)[ \t]+)?(\d{1,18})[ \t]+(\d{1,18})"
+_STEINLIB = r"(?i)\s*(33D32945 STP|SECTION[ \t]+(Graph|Comments?)[ \t]*\n)"
 
 
 def fits(text: str, suffix: str) -> bool:
     """By the problem line, or if that is missing, by a letter before every pair of numbers."""
-    if re.match(rf"(?:\s*+{_COMMENT}\n)*+\s*{_PROBLEM}[ \t\d]*\n\s*[aenvc\d]", text):
+    if re.match(_STEINLIB, text) or re.match(
+        rf"(?:\s*+{_COMMENT}\n)*+\s*{_PROBLEM}[ \t\d]*\n\s*[aenvc\d]", text
+    ):
         return True
     lines = [line for line in first_lines(text[:100_000]) if not re.fullmatch(_COMMENT, line)]
     return len(lines) > 2 and any(
@@ -27,7 +30,9 @@ def fits(text: str, suffix: str) -> bool:
 
 
 def read_dimacs(text: str, options: ReadOptions) -> Links:
-    """Also the PACE challenges' variant, which leaves the letter out."""
+    """Also the PACE challenges' variant, which leaves the letter out, and SteinLib's."""
+    if re.match(_STEINLIB, text):
+        text = _from_steinlib(text)
     problem = re.search(rf"(?m)^\s*{_PROBLEM}", text)
     if problem and problem[1] == "cnf":
         raise InputError(
@@ -59,3 +64,10 @@ def read_dimacs(text: str, options: ReadOptions) -> Links:
     cells = rows.column(3 if problem and problem[1] == "min" else 2)
     set_weights(links, np.where(is_empty(cells), 1, parse_numbers(cells, "point")), cells, options)
     return links
+
+
+def _from_steinlib(text: str) -> str:
+    """The same lines, with the counts as a problem line, and nothing else but the links."""
+    counts = r"(?m)^[ \t]*nodes[ \t]+(\d+)(\s+)(?:edges|arcs)[ \t]+(\d+)"
+    text = re.sub(counts, r"p stp \1 \3\2", text.lower(), count=1)
+    return re.sub(r"(?m)^(?![ \t]*(?:[ea][ \t]+\d|p stp)).+", "", text)

@@ -40,10 +40,12 @@ LAYOUTS = {
     "transposed": "edge list with one link to a column",
     "matrix": "adjacency matrix",
     "square": "adjacency matrix with its columns in the rows' order",
+    "triangle": "triangle of a matrix, without its diagonal",
     "two-mode": "two-mode matrix",
     "lists": "adjacency lists",
     "survey": "survey with several names to a row",
     "sif": "SIF",
+    "keywords": "lines that start with a keyword",
     "nodes": "node table",
 }
 SEPARATORS: Mapping[str, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}

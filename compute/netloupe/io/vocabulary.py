@@ -49,7 +49,8 @@ _NOMINEES = _words(
     "knows colleague partner"
 )
 _CATEGORIES = _words(
-    "layer relation relationship interaction type kind category class group community cluster module"
+    "layer relation relationship predicate interaction type kind category class group community cluster "
+    "module"
 )
 _ID_WORDS = _words("id nodeid node index vertex vertexid key name nodename label")
 _LABEL_WORDS = _words("label name nodelabel nodename displayname sharedname")
@@ -62,10 +63,11 @@ _TIME_WORDS = _words(
     "time timestamp datetime date t ts unixtime year month week day period datum start "
     "step timestep frame tick hour minute onset when"
 )
+_ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth"
 _NOT_WEIGHTS = re.compile(
     r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
     r"age|round|book|season|episode|chapter|wave|row|no|nr|end|lat.*|lon.*|[xyz]|p|q|pval.*|qval.*|fdr|sign|directed|"
-    r"unnamed\d*|.*betweenness|"
+    r"source|target|from|to|since|until|zip|pmid|flight|unnamed\d*|.*betweenness|"
 )
 
 
@@ -121,11 +123,15 @@ def numbered_series(header: Sequence[str]) -> list[int]:
     # R and spreadsheets number the columns that have no names.
     unnamed = "", "v", "x", "column", "unnamed"
     series: dict[str, list[int]] = {}
-    for column, name in enumerate(plain(re.sub(r"[()\[\]]", "", name)) for name in header[:200]):
-        stem = re.sub(r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth", "", name)
-        if stem not in (name, *unnamed):
-            series.setdefault(stem, []).append(column)
+    for column, name in enumerate(header[:200]):
+        if re.search(_ORDINAL, name[:100].casefold()) and stem(name) not in unnamed:
+            series.setdefault(stem(name), []).append(column)
     return max(series.values(), key=len, default=[])
+
+
+def stem(name: str) -> str:
+    """'friend', for Friend (2) and for Second friend."""
+    return re.sub(_ORDINAL, "", plain(re.sub(r"[()\[\]]", "", name)))
 
 
 def names_nominee(name: str) -> bool:

@@ -17,6 +17,7 @@ from netloupe.io.messages import Advice, Ambiguous, shown
 from netloupe.io.modes import ROWS_AND_COLUMNS, end_names, separate_modes
 from netloupe.io.names import (
     WHOLE_AS_FLOAT,
+    distinct_cells,
     in_numeric_order,
     index_names,
     merge_spellings,
@@ -26,12 +27,13 @@ from netloupe.io.names import (
 )
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables import doubts
+from netloupe.io.tables.ends import arrow_column
 from netloupe.io.tables.roles import Roles, find_roles
 from netloupe.io.tables.rows import HEAD_ROWS
 from netloupe.io.tables.table import Table
 from netloupe.io.tables.two_modes import has_two_modes
 from netloupe.io.times import parse_times
-from netloupe.io.values import is_number, parse_numbers, unescaped
+from netloupe.io.values import BACKWARD, BOTH_WAYS, is_number, parse_numbers, unescaped
 
 ISOLATED = "# Isolated node: "
 _SAVED_BY_NUMPY = r"\d\.\d{18}e\+(0\d|1[0-4])"
@@ -81,11 +83,14 @@ def read_edge_list(table: Table, options: ReadOptions, account: Account, *, time
         account=account,
     )
     may_have_header = table.header is None and table.sheet.header is None and options.header is None
-    if may_have_header and declared.directed is None and options.layout != "transposed":
+    has_arrows = roles.direction is not None and roles.direction == arrow_column(table)
+    if may_have_header and declared.directed is None and options.layout != "transposed" and not has_arrows:
         doubts.check_first_link(table, links)
     if declared.two_mode and options.modes != "one":
         separate_modes(links, ROWS_AND_COLUMNS)
-    elif has_two_modes(table, links, (roles.source, roles.target), options):
+    elif (options.modes or not has_arrows) and has_two_modes(
+        table, links, (roles.source, roles.target), options
+    ):
         separate_modes(links, end_names(account))
     if timed:
         links.times = _times(table, roles, options)
@@ -99,12 +104,18 @@ def _weigh_and_direct(links: Links, table: Table, roles: Roles, options: ReadOpt
         links.account.weight = table.names[roles.weight]
         cells = rows.column(roles.weight)
         set_weights(links, parse_numbers(cells, options.decimal, table.sheet.separator), cells, options)
-    if roles.direction is not None and options.directed is None and len(links.sources):
-        types = pc.utf8_lower(rows.column(roles.direction))
-        undirected = is_among(types, texts(["undirected", "mutual", "false"]))
+    if roles.direction is None or not len(links.sources):
+        return
+    kind, kinds = distinct_cells(rows.column(roles.direction))
+    kind = kind[np.isin(rows.lines, np.asarray(links.lines))]
+    if (back := matches(kinds, BACKWARD)[kind]).any():
+        ends = links.sources, links.targets
+        links.sources, links.targets = np.where(back, ends[::-1], ends)
+    if options.directed is None:
+        undirected = matches(kinds, f"(?i)undirected|mutual|false|{BOTH_WAYS}|--?|–")
         # A row that leaves its type empty has that of the others.
-        undirected |= is_empty(types) & undirected[~is_empty(types)].all()
-        links.mirror(undirected[np.isin(rows.lines, np.asarray(links.lines))])
+        undirected |= is_empty(kinds) & undirected[~is_empty(kinds)].all()
+        links.mirror(undirected[kind])
 
 
 def _admit_trailing_numbers(table: Table) -> None:

@@ -1,9 +1,10 @@
 """Which two columns of an edge list hold the ends of its links.
 
-Names settle it if they can. Otherwise the first two columns that could be nodes are set against every
-other pair, by the network that each would give.
+The columns that the header names, or else the first two that could be nodes, are set against every other
+pair, by the network that each would give.
 """
 
+import re
 from itertools import combinations, pairwise
 
 from netloupe.core.errors import InputError
@@ -11,12 +12,18 @@ from netloupe.io import vocabulary
 from netloupe.io.messages import Advice, Ambiguous, ReadingError, listed, shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.table import Table
-from netloupe.io.values import DATE, UNIX_TIME, counts_up, is_fraction
+from netloupe.io.values import ARROW, DATE, DATE_IN_DIGITS, UNIX_TIME, counts_up, is_fraction
 
 Pair = tuple[int, int]
 
 _OPTIONS = "source_column", "target_column"
 _HANDFUL = 12
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# Also 2024-01, 2019/20, Q1 2024, 12 Jan 2024, Jan-24 and 9:30.
+_MOMENT = re.compile(
+    rf"(?i){DATE}|{DATE_IN_DIGITS}|{UNIX_TIME}|(\d\d?[ -])?{_MONTH}[ -]\d\d|\d\d?(:\d\d)+ ?([ap]m)?|"
+    rf"(({_MONTH}|q?\d\d?)[ ,./-]+){{0,2}}(1[5-9]|20)\d\d([ /-]\w\d?)?"
+)
 
 
 def find_ends(table: Table, options: ReadOptions) -> Pair:
@@ -30,15 +37,15 @@ def find_ends(table: Table, options: ReadOptions) -> Pair:
             raise InputError("The source and the target can't be in the same column.")
         return source, target
     named = named_pair(table)
-    pairs = [named] if named else candidate_pairs(table)
+    pairs = [*_rivals_of_named(table, named), named] if named else candidate_pairs(table)
     if fitting := [pair for pair in pairs if source in (None, pair[0]) and target in (None, pair[1])]:
         if len(fitting) > 1:
-            raise _question(table, fitting)
+            raise _question(table, fitting, named)
         surely_links = options.layout is not None or (table.opens_with_direction and not table.header)
         if not (named or surely_links or given != [None, None]):
             _refuse_implausible(table, *fitting[0])
         return fitting[0]
-    first, second = pairs[0]
+    first, second = named or pairs[0]
     if source is not None:
         return source, second if second != source else first
     return first if first != target else second, target or 0
@@ -49,11 +56,107 @@ def named_pair(table: Table) -> Pair | None:
     return vocabulary.named_ends(header) or vocabulary.paired_ends(header)
 
 
+def _rivals_of_named(table: Table, named: Pair) -> list[Pair]:
+    """'From' and 'to' may bound a period, and 'source' may say where a row was found."""
+    evidence = table.evidence
+    if table.width < 3 or max(named) not in evidence.columns:
+        return []
+    others = [column for column in evidence.columns[:_HANDFUL] if _may_replace(table, column, named)]
+    pairs = list(combinations(others, 2))
+    telling = [pair for pair in pairs if _names_recur(table, pair) or _named_as_nodes(table, pair)]
+    if pairs and all(_holds_moments(table, end) for end in named):
+        return (telling or pairs)[:3]
+    rivals = [pair for pair in telling if _outdoes(table, pair, named)] or _with_one_end(table, others, named)
+    return [pair for pair in rivals if not _describes_ends(table, pair, named)][:3]
+
+
+def _outdoes(table: Table, pair: Pair, named: Pair) -> bool:
+    """Whether the named ends look like something that is said about the links of this pair."""
+    evidence, leads = table.evidence, pair[1] < min(named)
+    apart = evidence.containment(*named) <= 0.05
+    if leads and all(map(table.holds_numbers, named)):
+        return apart or evidence.never_falls(*named) or _names_recur(table, pair)
+    poorer = all(
+        evidence.distinct(end) < evidence.distinct(column) for end, column in zip(named, pair, strict=True)
+    )
+    return apart and poorer and (leads or _names_recur(table, pair))
+
+
+def _with_one_end(table: Table, others: list[int], named: Pair) -> list[Pair]:
+    """Ends that stand side by side and in order belong together, even if they give a few stars."""
+    evidence, (source, target) = table.evidence, named
+    if vocabulary.plain(table.names[source]) not in ("source", "from") or target == source + 1:
+        return []
+    others = [
+        each
+        for each in others
+        if each < max(named)
+        and (
+            evidence.in_words(each)
+            or _is_node_name(table.names[each])
+            or vocabulary.plain(table.names[each]).endswith("id")
+        )
+    ]
+    if not others or evidence.containment(*named) > 0.05:
+        return []
+    poor, rich = sorted(named, key=evidence.distinct)
+    if target < source:
+        return [(column, target) for column in others if column < target]
+    richer = [each for each in others if each > source and evidence.distinct(each) > evidence.distinct(poor)]
+    return [(min(column, rich), max(column, rich)) for column in richer]
+
+
+def _may_replace(table: Table, column: int, named: Pair) -> bool:
+    """Unless it is named as describing the link, or one of its ends as source_type is."""
+    evidence, name = table.evidence, vocabulary.plain(table.names[column])
+    if any(name.startswith(vocabulary.plain(table.names[end])) for end in named):
+        return False
+    if _cannot_be_end(table, column) or vocabulary.names_category(name) or name == "label":
+        return False
+    return (evidence.in_words(column) or evidence.in_whole_numbers(column)) and not _holds_moments(
+        table, column
+    )
+
+
+def _describes_ends(table: Table, pair: Pair, named: Pair) -> bool:
+    """Whether a column follows from an end whose nodes recur, as a name or a country does from an id."""
+    evidence = table.evidence
+    recurring = [end for end in named if evidence.distinct(end) < 0.8 * evidence.count]
+    return any(evidence.fixes(end, column) for end in recurring for column in pair if column not in named)
+
+
+def _is_node_name(name: str) -> bool:
+    return vocabulary.names_kind_of_node(name) or vocabulary.names_nominee(name) or len(name) == 1
+
+
+def _named_as_nodes(table: Table, pair: Pair) -> bool:
+    names = [table.names[column] for column in pair]
+    return bool(vocabulary.named_ends(names) or vocabulary.paired_ends(names)) or all(
+        map(_is_node_name, names)
+    )
+
+
+def _names_recur(table: Table, pair: Pair) -> bool:
+    evidence = table.evidence
+    return (
+        all(map(evidence.in_words, pair))
+        and evidence.containment(*pair) > 0.3
+        and evidence.loops(*pair) < 0.4
+    )
+
+
+def _holds_moments(table: Table, column: int) -> bool:
+    """A period that has not ended may have a word, such as 'present', or nothing."""
+    values = table.evidence.values[column]
+    strange = sum(not _MOMENT.fullmatch(value[:40]) for value in values)
+    return strange <= min(2, len(values) // 2)
+
+
 def candidate_pairs(table: Table) -> list[Pair]:
     """The pairs that fit about equally well, the likeliest first."""
     likely = [column for column in range(min(table.width, 8)) if not _cannot_be_end(table, column)]
     default = next(pairwise(likely), (0, 1))
-    if table.width == 2 or (table.opens_with_direction and not table.header):
+    if table.width == 2 or arrow_column(table) or (table.opens_with_direction and not table.header):
         return [default]
     evidence = table.evidence
     # Between spaces, further words may be parts of names.
@@ -87,9 +190,7 @@ def _rivals_in_words(table: Table, default: Pair, rivals: list[Pair]) -> list[Pa
     found = [
         pair
         for pair in rivals
-        if evidence.containment(*pair) > 0.3
-        and evidence.loops(*pair) < 0.4
-        and (evidence.nodes(*pair) > enough or not set(pair).isdisjoint(default))
+        if _names_recur(table, pair) and (evidence.nodes(*pair) > enough or not set(pair).isdisjoint(default))
     ]
     if not found or evidence.containment(*default) > 0.3:
         return []
@@ -167,7 +268,7 @@ def _two_mode_rivals(table: Table, default: Pair) -> list[Pair]:
     return [(rich, column) for column in others if not evidence.fixes(rich, column)][:3]
 
 
-def _question(table: Table, pairs: list[Pair]) -> Ambiguous:
+def _question(table: Table, pairs: list[Pair], named: Pair | None) -> Ambiguous:
     """About whichever end tells the pairs apart."""
     end = max((1, 0), key=lambda end: len({pair[end] for pair in pairs}))
     choices: dict[str, list[str]] = {}
@@ -176,8 +277,16 @@ def _question(table: Table, pairs: list[Pair]) -> Ambiguous:
             " to ".join(table.names[each] for each in pair)
         )
     best, other = (listed(shown(table.names[column]) for column in pair) for pair in (pairs[0], pairs[-1]))
+    problem = f"No header names the ends of the links, and {best} look as much like nodes as {other} do."
+    if named in pairs:
+        odd = next(column for column in named if column not in pairs[0])
+        examples = listed(map(shown, sorted(table.evidence.values[odd])[:2]))
+        problem = (
+            f"{other} are named like the ends of links, but {shown(table.names[odd])} holds values such as "
+            f"{examples}, and {best} look more like nodes."
+        )
     return Ambiguous(
-        f"No header names the ends of the links, and {best} look as much like nodes as {other} do.",
+        problem,
         _OPTIONS[end],
         {answer: f"links from {listed(links, 'or')}" for answer, links in choices.items()},
     )
@@ -187,6 +296,8 @@ def _cannot_be_end(table: Table, column: int) -> bool:
     """Row numbers, times and weights may come before the two columns of nodes."""
     if table.width == 2:
         return False
+    if column == arrow_column(table):
+        return True
     times = f"{DATE}|{UNIX_TIME}"
     if column == 0 and table.all_match(0, DATE if table.header else times):
         return not table.all_match(1, times)
@@ -200,6 +311,14 @@ def _cannot_be_end(table: Table, column: int) -> bool:
     if vocabulary.plain(name) in ("", "id", "edgeid", "linkid", "edge", "index", "key", "no", "suid"):
         return len(set(table.sample(column))) == len(table.head)
     return _named_otherwise(table, column)
+
+
+def arrow_column(table: Table) -> int | None:
+    """The column of arrows or dashes between the ends, as in 'Ann -> Bob'."""
+    if table.width < 3 or not table.all_match(1, ARROW):
+        return None
+    # Before a number, a dash may be a gap.
+    return 1 if table.width == 3 or not table.all_match(1, "-|–") else None
 
 
 def _named_otherwise(table: Table, column: int) -> bool:

@@ -12,7 +12,7 @@ from netloupe.core.arrays import Indices, Mask
 from netloupe.io.cells import matches, texts
 from netloupe.io.names import distinct_cells
 from netloupe.io.tables.rows import Rows
-from netloupe.io.values import MISSING
+from netloupe.io.values import MISSING, parse_numbers
 
 # In a sparse network, names only come up again among a good share of the rows.
 _FEWEST_ROWS, _SHARE_OF_ROWS = 100_000, 0.1
@@ -121,6 +121,11 @@ class Evidence:
     def are_aliases(self, first: int, second: int) -> bool:
         """As a name and its id are."""
         return self.fixes(first, second) and self.fixes(second, first)
+
+    def never_falls(self, first: int, second: int) -> bool:
+        """Whether no example has a smaller number in the second column, as with the bounds of a range."""
+        low, high = (parse_numbers(texts(self.cells[column]), "point") for column in (first, second))
+        return not (high < low).any()
 
     def echoes(self, column: int, others: tuple[int, ...]) -> bool:
         """Whether the column mostly repeats one of the row's other cells, as a match's winner does."""

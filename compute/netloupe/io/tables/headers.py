@@ -7,7 +7,7 @@ from netloupe.io.options import ReadOptions
 from netloupe.io.tables.numbered_header import numbers_the_columns
 from netloupe.io.tables.splitting import split_line
 from netloupe.io.tables.table import Table, usual_width
-from netloupe.io.values import MISSING, NO_TICK, TICK, is_number
+from netloupe.io.values import ARROW, MISSING, NO_TICK, TICK, is_number
 
 # Comments above a table that are tried as its header.
 _NEAREST_COMMENTS = 30
@@ -47,6 +47,8 @@ def _is_header(table: Table) -> bool:
     first, below = table.head[0], table.head[1:]
     if vocabulary.named_ends(first) or re.fullmatch(vocabulary.SAVED_INDEX, first[0]):
         return True
+    if len(first) > 2 and re.fullmatch(ARROW, first[1]):
+        return False
     if not first[0] and len(first) > 2:
         return all(row[0] for row in below[1:]) or not any(map(is_number, first))
     ticks = [all(re.fullmatch(f"|{TICK}|{NO_TICK}", cell) for cell in row[1:]) for row in table.head]

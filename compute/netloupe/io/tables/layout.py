@@ -15,6 +15,7 @@ from netloupe.io.options import ReadOptions
 from netloupe.io.tables import lists, reshaping
 from netloupe.io.tables.doubts import skip_size_line
 from netloupe.io.tables.edge_lists import declarations, read_edge_list
+from netloupe.io.tables.ends import arrow_column
 from netloupe.io.tables.margins import find_table
 from netloupe.io.tables.matrix_tables import looks_like_matrix, read_matrix
 from netloupe.io.tables.rows import Sheet
@@ -27,15 +28,21 @@ def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Li
     table = find_table(sheet, options, expect_header=options.layout == "nodes")
     report(0, "Finding the layout")
     reshaping.drop_saved_indexes(table)
-    if options.layout in (None, "links") and options.first_line is None and sheet.header is None:
+    if (
+        options.layout in (None, "links")
+        and not (table.layout or options.first_line)
+        and sheet.header is None
+    ):
         skip_size_line(table)
     if options.layout in (None, "matrix"):
         reshaping.put_labels_first(table)
-    layout = options.layout or ("links" if timed else _layout(table, options))
+    layout = table.layout or options.layout or ("links" if timed else _layout(table, options))
     account = Account(layout=layout, separator=sheet.separator)
     if layout == "transposed":
         reshaping.transpose(table)
         links = read_edge_list(table, replace(options, layout=layout), account, timed=timed)
+    elif layout == "keywords":
+        links = read_edge_list(table, replace(options, layout=layout, header=False), account, timed=timed)
     elif layout == "links":
         reshaping.split_named_links(table)
         reshaping.split_listed_ends(table, options)
@@ -44,8 +51,10 @@ def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Li
         links = nodes_only(table, options, account)
     elif layout == "survey":
         links = lists.read_survey(table, options, account)
-    elif layout in ("sif", "lists"):
-        links = lists.read_lists(table, account, first_target=2 if layout == "sif" else 1)
+    elif layout == "sif":
+        links = lists.read_sif(table, account)
+    elif layout == "lists":
+        links = lists.read_lists(table, options, account)
     else:
         links = read_matrix(table, options, account)
     if timed and links.times is None:
@@ -58,6 +67,8 @@ def _layout(table: Table, options: ReadOptions) -> str:
     """Layouts with the most telling signs are tried first. What fits no other is an edge list."""
     chosen = (options.source_column, options.target_column, options.time)
     if any(column is not None for column in chosen) or declarations(table).directed is not None:
+        return "links"
+    if arrow_column(table):
         return "links"
     if transposed := reshaping.transposed_fit(table):
         return "transposed"

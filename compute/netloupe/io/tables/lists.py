@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +13,13 @@ from netloupe.core.errors import InputError
 from netloupe.io import vocabulary
 from netloupe.io.account import Account
 from netloupe.io.cells import is_among, matches, texts
-from netloupe.io.links import Links
+from netloupe.io.links import Links, set_weights
 from netloupe.io.messages import Ambiguous, listed, shown
 from netloupe.io.names import in_numeric_order, index_names, without_points
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.table import Table
-from netloupe.io.values import MISSING, is_number
+from netloupe.io.values import FORWARD, MISSING, is_fraction, is_number, parse_numbers
 
-_ARROWS = {"->", "-->", "→", "=>"}
 _NOBODY = MISSING + r"|0|-\d+|9{2,4}"
 _FIRST_TWO = "two columns are the link, and the rest are something else"
 
@@ -32,26 +32,88 @@ class Survey(NamedTuple):
     certain: bool
 
 
-def read_lists(table: Table, account: Account, *, first_target: int) -> Links:
-    """Rows of a node and then its neighbours. SIF has the kind of interaction in between."""
+def read_sif(table: Table, account: Account) -> Links:
+    """Rows of a node, a kind of interaction, and its neighbours."""
     rows = table.rows
-    if first_target == 2 and (halves := ~rows.blank(0) & ~rows.blank(1) & rows.blank(2)).any():
+    if (halves := ~rows.blank(0) & ~rows.blank(1) & rows.blank(2)).any():
         raise InputError(
             f"Line {rows.lines[halves.argmax()]:,} has an interaction but no target, so it is not SIF."
         )
-    links = _listed_links(table, account, 0, range(first_target, int(rows.widths.max())))
-    links.directed = (first_target == 2 and set(table.sample(1)) <= _ARROWS) or None
+    links = _listed_links(table, account, 0, range(2, int(rows.widths.max())))
+    links.directed = table.all_match(1, FORWARD) or None
     return links
+
+
+def read_lists(table: Table, options: ReadOptions, account: Account) -> Links:
+    """Rows of a node, perhaps the number of its neighbours, and then those, perhaps each with a weight."""
+    _drop_end_marks(table)
+    if counted := _fields_per_neighbour(table.head[1:], 1):
+        table.notes.append("The second field of each row counts its neighbours, so it is not one of them.")
+        if _count(table.head[0], 1) * counted != len(table.head[0]) - 2:
+            table.skip([0], "above the table")
+    first, step = (2, counted) if counted else (1, 2 if _alternate_with_weights(table.head) else 1)
+    links = _listed_links(table, account, 0, range(first, int(table.rows.widths.max()), step))
+    if step == 2:
+        row, column, cells = table.rows.filled(first)
+        if (odd := np.bincount(row, 2 * ((column - first) % 2) - 1) != 0).any():
+            raise InputError(f"Line {table.rows.lines[odd.argmax()]:,} lacks a weight after a neighbour.")
+        cells, account.weight = cells.filter((column - first) % 2 == 1), "the number after each neighbour"
+        set_weights(links, parse_numbers(cells, options.decimal), cells, options)
+    return links
+
+
+def _drop_end_marks(table: Table) -> None:
+    """Some programs close every list with -1, or with 0 if no node has that number."""
+    rows, marks = table.rows, {row[-1] for row in table.head}
+    if marks in ({"-1"}, {"0"}) and not is_among(rows.column(0), texts(list(marks))).any():
+        row, column, cells = rows.filled(1)
+        closing, widths = is_among(cells, texts(list(marks))), np.array(rows.widths)
+        widths[row[closing]] = column[closing]
+        if closing.sum() == len(rows) > 3:
+            table.notes.append(f"The {marks.pop()} that ends each row is no neighbour.")
+            table.replace_rows(replace(rows, widths=widths))
+
+
+def _count(row: list[str], column: int) -> int:
+    found = re.fullmatch(r"\(?(\d{1,9})\)?:?", "".join(row[column : column + 1]))
+    return int(found[1]) if found else -9
+
+
+def _fields_per_neighbour(rows: list[list[str]], column: int) -> int | None:
+    """If this column counts the neighbours after it: 1, or 2 if each has a weight."""
+    counts, fields = [_count(row, column) for row in rows], [len(row) - column - 1 for row in rows]
+    if len(rows) < 3 or max(counts) < 2 or (column and len({row[0] for row in rows}) < len(rows)):
+        return None
+    return next((step for step in (1, 2) if fields == [step * count for count in counts]), None)
+
+
+def _alternate_with_weights(rows: list[list[str]]) -> bool:
+    """Every other field is a number that is no neighbour: it has no row, or comes twice in one."""
+    weights = [cell for row in rows for cell in row[2::2]]
+    if len(set(map(len, rows))) < 3 or not (
+        all(len(row) % 2 for row in rows) and all(map(is_number, weights))
+    ):
+        return False
+    once_each = all(len(set(row[1::2])) == len(row) // 2 for row in rows)
+    repeating = sum(len(set(row[2::2])) < len(row) // 2 for row in rows) > 1
+    in_words = not any(is_number(row[0]) for row in rows)
+    return once_each and (repeating or in_words or any(map(is_fraction, weights)))
 
 
 def read_survey(table: Table, options: ReadOptions, account: Account) -> Links:
     respondent, nominees, _ = find_survey(table) or Survey(0, list(range(table.width)), False)
     if options.source_column is not None:
         respondent = table.position(options.source_column, "source_column")
-    nominees = [each for each in nominees if each != respondent]
-    return _listed_links(
-        table, account, respondent, _with_sparse_columns(table, respondent, nominees), gaps=True
-    )
+    nominees = _with_sparse_columns(table, respondent, [each for each in nominees if each != respondent])
+    if options.target_column is not None:
+        chosen = table.position(options.target_column, "target_column")
+        stem = vocabulary.stem(table.names[chosen])
+        nominees = [
+            each
+            for each, name in enumerate(table.names)
+            if each in nominees and stem in vocabulary.stem(name)
+        ] or [chosen]
+    return _listed_links(table, account, respondent, nominees, gaps=True)
 
 
 def _with_sparse_columns(table: Table, respondent: int, nominees: list[int]) -> list[int]:
@@ -61,7 +123,11 @@ def _with_sparse_columns(table: Table, respondent: int, nominees: list[int]) -> 
     known = cells.filter(np.isin(column, [respondent, *nominees]))
     strange = np.bincount(column, ~is_among(cells, known) & ~matches(cells, _NOBODY))
     filled = np.bincount(column, ~matches(cells, _NOBODY))
+    evidence = table.evidence
     for following in range(max(nominees, default=respondent) + 1, len(filled)):
+        judged = table.header and following in evidence.columns and 2 * filled[following] > len(table.rows)
+        if judged and respondent in evidence.columns and evidence.overlap(respondent, following) <= 0.3:
+            break
         if 2 * strange[following] > filled[following] or filled[following] > filled[following - 1]:
             break
         nominees = [*nominees, following]
@@ -100,11 +166,21 @@ def _listed_links(
 def looks_like_lists(table: Table) -> bool:
     """Rows of several lengths, each for another node, whose neighbours mostly have rows of their own."""
     lengths = {len(row) for row in table.head}
+    if len(lengths) > 2 and _fields_per_neighbour(table.head[1:], 0) and not table.could_number_rows(0):
+        raise InputError(
+            "Each row starts with the number of nodes that it lists, and doesn't say whose neighbours they "
+            "are. Put each node's name before its row."
+        )
+    # The first row may count the nodes and links.
+    if _fields_per_neighbour(table.head[1:], 1):
+        return len(lengths) > 2 or bool(is_among(table.rows.column(2), table.rows.column(0)).mean() > 0.6)
     if len(lengths) < 2 or max(lengths) <= max(2, len(table.header or ())):
         return False
     nodes = table.rows.column(0)
     if len(pc.unique(nodes)) < len(nodes):
         return False
+    if _alternate_with_weights(table.head) and is_among(table.rows.column(1), nodes).mean() > 0.3:
+        return True
     neighbours = texts([cell for row in table.head for cell in row[1:]])
     if len(lengths) > 2 and is_among(neighbours, nodes).mean() > 0.6:
         return True
@@ -121,13 +197,11 @@ def looks_like_lists(table: Table) -> bool:
 
 
 def looks_like_sif(table: Table) -> bool:
-    """Three columns, with an arrow or a few kinds of interaction in the middle one."""
+    """Three columns, with a few kinds of interaction in the middle one."""
     if table.header or table.width != 3:
         return False
     sources, kinds, targets = (set(table.sample(column)) for column in range(3))
-    if kinds <= _ARROWS | {"-", "--", "<->", "–"}:
-        return bool(kinds)
-    few_kinds = 2 * len(kinds) <= len(targets) and not any(map(is_number, table.sample(2)[:5]))
+    few_kinds = 0 < 2 * len(kinds) <= len(targets) and not any(map(is_number, table.sample(2)[:5]))
     return few_kinds and kinds.isdisjoint(sources) and not sources.isdisjoint(targets)
 
 
@@ -155,16 +229,25 @@ def find_survey(table: Table) -> Survey | None:
 def _numbered_survey(table: Table, series: list[int]) -> Survey | None:
     evidence = table.evidence
     named = set.union(*(evidence.values[column] for column in series))
-    others = range(series[0]) or [column for column in evidence.columns if column not in series]
-    respondent = max(others, key=lambda column: (len(evidence.found_in([column], named)), column))
-    known = len(evidence.found_in([respondent], named)) / max(
-        min(len(named), evidence.distinct(respondent)), 1
-    )
+    outside = [column for column in evidence.columns if column not in series]
+    # 'Best friend' goes with 'Second friend' and 'Third friend'.
+    stem, in_words = vocabulary.stem(table.names[series[0]]), evidence.in_words(series[0])
+    alike = [each for each in outside if len(stem) > 2 and stem in vocabulary.plain(table.names[each])]
+    unlike = [column for column in outside if column not in alike] or outside
+    others = [column for column in unlike if column < series[0]] or unlike
+    found = {column: len(evidence.found_in([column], named)) for column in others}
+    # Names come before those whom they name, and ids after a saved index.
+    respondent = max(others, key=lambda column: (found[column], -column if in_words else column))
+    if in_words:
+        respondent = next(column for column in others if 2 * found[column] >= found[respondent])
+    known = found[respondent] / max(min(len(named), evidence.distinct(respondent)), 1)
     stated = vocabulary.names_nominee(table.names[series[0]])
-    if evidence.in_words(series[0]):
+    further = [column for column in outside if _names_others(table, respondent, series, column)]
+    nominees, one_kind = sorted([*series, *further]), set(further) <= set(alike)
+    if in_words:
         plausible = len(series) > 2 or stated
         if known > 0.3 and (plausible or evidence.is_unique(respondent)):
-            return Survey(respondent, series, True)
+            return Survey(respondent, nominees, one_kind)
         recurring = len(named) > 3 and evidence.containment(*series[:2]) > 0.2
         return Survey(others[0], series, False) if plausible and recurring else None
     if not evidence.in_whole_numbers(series[0]) or known < 0.7 or not evidence.is_unique(respondent):
@@ -177,8 +260,30 @@ def _numbered_survey(table: Table, series: list[int]) -> Survey | None:
     ]
     each_once = all(len(set(cells)) == len(cells) for cells in rows)
     if stated or (varied and len(series) > 2 and each_once):
-        return Survey(respondent, series, stated and varied)
+        return Survey(respondent, nominees, stated and varied and one_kind)
     return None
+
+
+def _names_others(table: Table, respondent: int, series: list[int], column: int) -> bool:
+    """Whether a column outside the series names respondents too."""
+    evidence = table.evidence
+    if column == respondent or evidence.echoes(column, (respondent, *series)):
+        return False
+    if evidence.in_words(column):
+        return evidence.distinct(column) > 1 and evidence.containment(respondent, column) >= 0.5
+    name, ids = table.names[column], _other_ids(table, respondent, column)
+    if not evidence.in_whole_numbers(column) or ids is None or vocabulary.names_measurement(name):
+        return False
+    # Ages and scores are ids too, but only a few of them, and now and then one that the row has already.
+    repeats = any(
+        one and one in row for one, *row in zip(ids, *(evidence.cells[each] for each in series), strict=True)
+    )
+    varied = evidence.overlap(respondent, column) > 0.3
+    return (
+        (varied or not repeats)
+        if vocabulary.names_nominee(name)
+        else varied and not repeats and column > respondent
+    )
 
 
 def _survey_in_words(table: Table) -> Survey | None:
@@ -212,7 +317,10 @@ def _survey_of_ids(table: Table) -> Survey | None:
         rows = list(zip(*named.values(), strict=True))
         uneven = len({row.count("") for row in rows}) > 1
         varied = sum(evidence.overlap(respondent, column) > 0.3 for column in named) > 2
-        if len(named) > 1 and ((uneven and all(map(_is_list, rows))) or (varied and len(rows) > table.width)):
+        stated = all(vocabulary.names_nominee(table.names[column]) for column in named)
+        if len(named) > 1 and (
+            ((uneven or stated) and all(map(_is_list, rows))) or (varied and len(rows) > table.width)
+        ):
             return Survey(respondent, list(named), False)
     return None
 

@@ -10,9 +10,11 @@ from netloupe.io.cells import as_mask
 from netloupe.io.messages import shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.headers import find_header
+from netloupe.io.tables.keywords import keep_keyword_links
 from netloupe.io.tables.matrix_tables import find_bare_matrix
 from netloupe.io.tables.rows import Sheet
 from netloupe.io.tables.table import Table, usual_width
+from netloupe.io.tables.triangles import square_triangle
 from netloupe.io.values import MISSING, counts_up, is_number
 
 _LONGEST_PREAMBLE = 30
@@ -34,7 +36,13 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         table.skip(table.rows.lines < options.first_line, "above the table")
     elif table.opens_with_direction:
         table.skip(range(_rows_above_comments(table)), "above the table")
-    elif options.layout not in ("lists", "sif", "transposed"):
+    if not expect_header and (square_triangle(table, options) or keep_keyword_links(table, options)):
+        return table
+    if not (options.first_line or table.opens_with_direction) and options.layout not in (
+        "lists",
+        "sif",
+        "transposed",
+    ):
         table.skip(list(range(_preamble_length(table))), "above the table")
     if not len(table.rows):
         raise InputError("The file has no rows of data, only comments or empty lines.")
@@ -124,7 +132,7 @@ def _is_title(row: list[str], below: list[list[str]], width: int) -> bool:
     if any(map(is_number, row[:2])) or len(below) < 2:
         return False
     # A header above rows of numbers has their width, or lacks the corner cell of a matrix.
-    if all(map(is_number, below[-1])) and len(row) > max(map(len, below)):
+    if row[0] and all(map(is_number, below[-1])) and len(row) > max(map(len, below)):
         return True
     next_is_header = not any(map(is_number, below[0])) and any(map(is_number, below[1]))
     return next_is_header and len(set(filled)) < len(set(filter(None, below[0])))

@@ -34,7 +34,7 @@ _NO_LINK = r"0|-+|–|—|\."
 _ENTRY = re.compile(f"{MISSING}|{TICK}|{NO_TICK}|[+-]?inf(inity)?")
 
 
-def _is_entry(cell: str) -> bool:
+def is_entry(cell: str) -> bool:
     return is_number(cell) or _ENTRY.fullmatch(cell) is not None
 
 
@@ -44,7 +44,7 @@ def _is_zero(cell: str) -> bool:
 
 def _holds_entries(table: Table, column: int) -> bool:
     cells = table.sample(column)
-    return sum(map(_is_entry, cells)) >= 0.6 * len(cells)
+    return sum(map(is_entry, cells)) >= 0.6 * len(cells)
 
 
 def find_bare_matrix(table: Table, options: ReadOptions) -> bool:
@@ -54,7 +54,7 @@ def find_bare_matrix(table: Table, options: ReadOptions) -> bool:
         return False
     top = int(len(set(head[0]) - {""}) == size and options.header is not False)
     below = list(zip(head[top:], (rows.lines[top:] - rows.lines[0] - top).tolist(), strict=False))
-    if not all(_is_zero("".join(row[at : at + 1])) and all(map(_is_entry, row)) for row, at in below):
+    if not all(_is_zero("".join(row[at : at + 1])) and all(map(is_entry, row)) for row, at in below):
         return False
     missing = size + top - (rows.lines[-1] - rows.lines[0] + 1)
     has_blanks = not below[0][0][0]
@@ -87,12 +87,16 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
         return False
     distinct = len(set(labels)) == len(labels)
     if header is None:
+        # Adjacency lists are as wide as they are long if a node is linked to all others.
+        once_each = all(len(set(row)) == len(row) and all(map(str.isdecimal, row)) for row in head)
+        if once_each and np.ptp(table.rows.widths):
+            return False
         if _repeats_first_column(table) and options.header is None:
             table.take_header()
             return True
         if width == count + 1 and _has_row_numbers(table):
             return True
-        if all(map(_is_entry, labels)):
+        if all(map(is_entry, labels)):
             return _unlabelled_is_matrix(head, count, width)
         return distinct and (width == count + 1 or _sparse(head, width) or not table.holds_numbers(1))
     if heads_itself:
@@ -102,7 +106,7 @@ def looks_like_matrix(table: Table, options: ReadOptions) -> bool:
     is_crosstab = distinct and width > 4 and all(name.isdecimal() for name in header[1:-1])
     if is_crosstab and not is_number(header[0]) and _sparse(head, width):
         return True
-    if all(map(_is_entry, labels)) and header[0]:
+    if all(map(is_entry, labels)) and header[0]:
         return (
             (width == count or header[0] == "0")
             and (count > 4 or not vocabulary.weight_column(header))
@@ -165,8 +169,6 @@ def _unlabelled_is_matrix(head: list[list[str]], count: int, width: int) -> bool
             or any(map(_is_zero, (row[-1] for row in head)))
         ):
             return True
-    if [len(row) for row in head] == list(range(1, len(head) + 1)):
-        return True
     if {cell.rstrip("0").rstrip(".,") for row in head for cell in row} <= {"", "1"}:
         return True
     fractions = any(is_fraction(cell) for pair in ends for cell in pair)
@@ -244,7 +246,7 @@ def _has_row_numbers(table: Table) -> bool:
 
 def _has_row_labels(table: Table) -> bool:
     labels, header = [row[0] for row in table.head], table.header
-    if not all(map(_is_entry, labels)):
+    if not all(map(is_entry, labels)):
         return True
     if header is None:
         return _has_row_numbers(table)

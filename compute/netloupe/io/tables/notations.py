@@ -3,13 +3,18 @@
 import re
 
 from netloupe.io.tables.splitting import first_lines
+from netloupe.io.values import ARROW
 
 _NAME = r"""(?:'[^'\n]*'|"[^"\n]*"|np\.\w+\([^()\n]*\)|[^\s,()\[\]{}'"][^,()\[\]{}\n]*)"""
 _TUPLE = rf"[(\[{{] *{_NAME}(?:, *(?:{_NAME}|\{{[^{{}}\n]*\}}))*+ *[)\]}}]"
-_DASH = r" (--?>?|[–→]|<->) "
-# Unless a number after the second name is a weight.
-_DASHED_PAIR = rf"[^,;\t]+?{_DASH}(?![^\n]* [\d.]+\s*$)[^,;\t]+"
-_NEIGHBOURS = r"[ \t]*(?:(?:[^:,;\t\n]+):(?: |\t|$|(?=[^\d/:\\]|\d+(?:[ ,]|$)))|[^,;\t\n]+? -> )[^:\n]*"
+# Dashes and brackets are common inside names, so they need spaces round them.
+_ARROW = rf"(?: ++(?=(?:{ARROW}) )| *+(?=[-=]+>|<[-=]|[→←↔]))({ARROW}) *"
+_ARROWED = r"(?:[^,;\t]|, )+;? *"
+_WEIGHT = r"(?:[:,] *| +)(-?\.?\d[\d.]*)"
+_BEFORE_LIST = r"(:| -> | <- )"
+_NEIGHBOURS = (
+    r"[ \t]*(?:(?:[^:,;\t\n]+):(?: |\t|$|(?=[^\d/:\\]|\d+(?:[ ,]|$)))|[^,;\t\n]+? (?:->|<-) )[^:\n]*"
+)
 
 
 def as_delimited(text: str) -> tuple[str, str | None]:
@@ -24,9 +29,11 @@ def as_delimited(text: str) -> tuple[str, str | None]:
     if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+(?<!:)[ \t,]\{('.*': .*)?\}[ \t]*$", text[:2000]):
         text = with_plain_weights(text)
     elif _are_neighbour_lists(lines):
-        return _from_neighbour_lists(text, lines), "lists"
-    elif all(re.fullmatch(_DASHED_PAIR, line) for line in lines):
-        text = re.sub(_DASH, r"\t\1\t", text)
+        return _from_neighbour_lists(text, lines), "lists" if ":" in lines[0] else None
+    elif lines and all(re.search(_ARROW, line) and re.fullmatch(_ARROWED, line) for line in lines):
+        text = _from_arrows(text, lines)
+    elif _are_weighted_lists(lines):
+        text = re.sub(r"(?m)^(?![#%])(\S+)(.*)$", _weighted_links, text)
     if re.match(r"\([^()\n]+\) \(", text):
         # networkx writes a grid's nodes as (0, 1), without quotes.
         text = re.sub(r"\([^()\n]+\)", r'"\g<0>"', text)
@@ -72,10 +79,14 @@ def _are_neighbour_lists(lines: list[str]) -> bool:
     """'Ann: Bob Cy' or 'Ann -> Bob, Cy', where some neighbours have lines of their own."""
     if len(lines) < 2 or not all(re.fullmatch(_NEIGHBOURS, line) for line in lines):
         return False
-    nodes, rests = zip(*(re.split(r":| -> ", line, maxsplit=1) for line in lines), strict=True)
+    nodes, rests = zip(*(re.split(_BEFORE_LIST, line, maxsplit=1)[::2] for line in lines), strict=True)
     if 2 * len(set(nodes)) < len(nodes) and not all(rest[:1].isspace() for rest in rests):
         return False
-    if " -> " in lines[0] and not any("," in rest for rest in rests):
+    spaced = len({len(rest.split()) for rest in rests}) > 2 and not any(" " in node.strip() for node in nodes)
+    if ":" not in lines[0] and not (spaced or any("," in rest for rest in rests)):
+        return False
+    # Chains, and arrows before a weight, as in 'Ann -> Bob: 2'.
+    if any(re.search("->|<-", part) for part in (*nodes, *rests)) or any(":" in rest for rest in rests):
         return False
     neighbours = {
         name.strip(" []{}()'\"") for rest in rests for name in [*rest.split(), *re.split("[,;]", rest)]
@@ -86,14 +97,48 @@ def _are_neighbour_lists(lines: list[str]) -> bool:
 
 
 def _from_neighbour_lists(text: str, lines: list[str]) -> str:
-    spaced_names = any(" " in re.split(r":| -> ", line)[0].strip() for line in lines)
+    spaced_names = any(" " in re.split(_BEFORE_LIST, line)[0].strip() for line in lines)
     between = r"[,;\t]" if spaced_names or any(re.search("[,;]", line) for line in lines) else r"\s+"
 
     def row(line: re.Match[str]) -> str:
-        names = (name.strip(" \t[]{}()'\"") for name in [line[1], *re.split(between, line[2])])
-        return "\t".join(filter(None, names)) + "\t"
+        node, *others = (name.strip(" \t[]{}()'\"") for name in [line[1], *re.split(between, line[3])])
+        if line[2] == ":":
+            return "\t".join(filter(None, [node, *others])) + "\t"
+        return "\n".join(f"{node}\t{line[2]}\t{other}" for other in others if other) or node
 
-    return re.sub(r"(?m)^(?![#%])(.*?)(?::| -> )(.*)$", row, text)
+    return re.sub(rf"(?m)^(?![#%])(.*?){_BEFORE_LIST}(.*)$", row, text)
+
+
+def _from_arrows(text: str, lines: list[str]) -> str:
+    """Each link's ends with the arrow between them, and its weight. A chain gives a row to each link."""
+    if any(line.rstrip().endswith(";") for line in lines):
+        text = re.sub(r"(?m); *$", "", text)
+    ends = [re.split(_ARROW, line.rstrip("; ")) for line in lines]
+    if any(len(parts) > 3 for parts in ends) and not any(parts[1] in "--–" for parts in ends):
+        text = re.sub(rf"{_ARROW}([^\n]+?)(?={_ARROW})", r" \1 \2\n\2", text)
+    # In 'Room 1 -> Room 2', the number is part of the name.
+    sources, targets = (
+        min(len(re.findall(rf"{_WEIGHT}\b", parts[end])) for parts in ends) for end in (0, -1)
+    )
+    if targets > sources and all(re.search(f"{_WEIGHT}$", parts[-1]) for parts in ends):
+        text = re.sub(rf"(?m)(?<![-<>=|–→←↔ ]){_WEIGHT} *$", r"\t\1", text)
+    return re.sub(_ARROW, r"\t\1\t", text)
+
+
+def _are_weighted_lists(lines: list[str]) -> bool:
+    """'Ann Bob:2 Cy:5' or '1 2,7 3,4', with one line to a node."""
+    nodes, counts = {line.split()[0] for line in lines}, {len(line.split()) for line in lines}
+    if not all(re.fullmatch(r"[^\s:,]+:?(\s+[^\s:,]+[:,]-?[\d.]+)*\s*", line) for line in lines):
+        return False
+    neighbours = [name for line in lines for name in re.findall(r"\s([^\s:,]+)[:,]", line)]
+    # Decimal commas would give a row the same neighbour again and again.
+    varied = 2 * len(set(neighbours)) > len(nodes)
+    return len(nodes) == len(lines) and len(counts) > 2 and varied
+
+
+def _weighted_links(line: re.Match[str]) -> str:
+    node, pairs = line[1].rstrip(":"), re.findall(r"(\S+)[:,](\S+)", line[2])
+    return "\n".join(f"{node}\t{neighbour}\t{weight}" for neighbour, weight in pairs) or node
 
 
 def with_plain_weights(text: str) -> str:

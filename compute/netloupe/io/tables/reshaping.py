@@ -10,7 +10,7 @@ from netloupe.io import vocabulary
 from netloupe.io.cells import is_among, is_empty, texts
 from netloupe.io.messages import Ambiguous, shown
 from netloupe.io.options import LIST_MARKS, ReadOptions
-from netloupe.io.tables.ends import named_pair
+from netloupe.io.tables.ends import arrow_column, named_pair
 from netloupe.io.tables.evidence import Evidence
 from netloupe.io.tables.rows import Rows
 from netloupe.io.tables.table import Table
@@ -125,7 +125,7 @@ def split_listed_ends(table: Table, options: ReadOptions) -> None:
         if getattr(options, option) is not None
     ]
     named = named_pair(table) or (tuple(chosen) if len(chosen) == 2 else None)
-    ends, found = {*(named or (0, 1)), *chosen}, {}
+    ends, found = {*(named or (0, 2 if arrow_column(table) else 1)), *chosen}, {}
     for column in table.evidence.columns:
         is_end = column in ends or (not named and vocabulary.names_nominee(table.names[column]))
         if is_end or (not named and (table.evidence.in_words(column) or table.evidence.lists_ids(column))):

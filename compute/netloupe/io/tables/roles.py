@@ -7,20 +7,22 @@ import pandas as pd
 
 from netloupe.core.errors import InputError
 from netloupe.io import vocabulary
+from netloupe.io.cells import matches
 from netloupe.io.messages import Advice, Ambiguous, ReadingError, listed, shown
 from netloupe.io.names import distinct_cells
 from netloupe.io.options import ReadOptions
-from netloupe.io.tables.ends import counts_seconds, find_ends, named_pair
+from netloupe.io.tables.ends import arrow_column, counts_seconds, find_ends, named_pair
 from netloupe.io.tables.table import Table
-from netloupe.io.values import DATE, UNIX_TIME, counts_up, parse_numbers
+from netloupe.io.values import ARROW, DATE, DATE_IN_DIGITS, MISSING, UNIX_TIME, counts_up, parse_numbers
 
-_YEAR = r"(19|20)\d\d"
+_TIMES = f"{DATE}|{UNIX_TIME}|{DATE_IN_DIGITS}"
+_ZERO, _ONE = r"0([.,]0*)?", r"1([.,]0*)?"
 _ROWS_JUDGED = 20_000
 
 
 @dataclass
 class Roles:
-    """Column positions. `direction` is Gephi's Type column."""
+    """Column positions. `direction` is Gephi's Type column, or one of arrows."""
 
     source: int
     target: int
@@ -39,7 +41,7 @@ def find_roles(table: Table, options: ReadOptions, *, unweighted: bool) -> Roles
     ends = roles.source, roles.target
     others = [column for column in range(table.width) if column not in ends]
     chosen = options.source_column is not None or options.target_column is not None
-    if not (chosen or named_pair(table) or ends == (0, 1)):
+    if not (chosen or named_pair(table) or arrow_column(table) or ends == (0, 1)):
         names = listed(shown(table.names[end]) for end in ends)
         table.notes.append(f"No header names the ends. Of all pairs of columns, {names} fit best.")
     roles.time = _time_column(table, options, others)
@@ -53,6 +55,8 @@ def find_roles(table: Table, options: ReadOptions, *, unweighted: bool) -> Roles
         if weight is not None and roles.time is None and _holds_times(table, ends, weight):
             roles.time = weight
             weight = _weight_column(table, ends, [column for column in others if column != weight])
+        if weight is not None:
+            _ask_about_zeros(table, ends, weight)
         roles.weight = weight
     roles.direction = next((column for column in others if _states_direction(table, column)), None)
     return roles
@@ -69,15 +73,41 @@ def _time_column(table: Table, options: ReadOptions, others: list[int]) -> int |
         return others[named]
     if not table.header and 0 in others and counts_seconds(table):
         return 0
-    pattern = DATE if table.header else f"{DATE}|{UNIX_TIME}|{_YEAR}"
-    return next((column for column in others[:50] if table.all_match(column, pattern)), None)
+    unnamed = [column for column in others[:50] if not vocabulary.names_measurement(table.names[column])]
+    return next((column for column in unnamed if table.all_match(column, _TIMES)), None)
+
+
+def _is_stated_weight(table: Table, column: int) -> bool:
+    return "weighted" in table.opening_comments or vocabulary.weight_column([table.names[column]]) == 0
+
+
+def _ask_about_zeros(table: Table, ends: tuple[int, int], column: int) -> None:
+    """A weight of 0 deletes its link. Only a table of all pairs has reason to list many of those."""
+    examples = table.rows[:: len(table.rows) // _ROWS_JUDGED + 1].column(column)
+    zeros = matches(examples, _ZERO)
+    is_flag = (zeros | matches(examples, f"{_ONE}|{MISSING}")).all()
+    if _is_stated_weight(table, column) or not (is_flag or (zeros.mean() > 1 / 3 and zeros.sum() >= 5)):
+        return
+    count, evidence = int(matches(table.rows.column(column), _ZERO).sum()), table.evidence
+    if count in (0, len(table.rows)):
+        return
+    if max(ends) in evidence.columns and not evidence.repeats(*ends):
+        nodes, (fewer, more) = evidence.nodes(*ends), sorted(map(evidence.distinct, ends))
+        if fewer > 1 and len(table.rows) >= 0.9 * min(nodes * (nodes - 1) / 2, fewer * more):
+            return
+    name = shown(table.names[column])
+    raise Ambiguous(
+        f"{name} is 0 in {count:,} of {len(table.rows):,} rows{', and otherwise 1' * bool(is_flag)}. "
+        "As a weight, it would leave those links out.",
+        "weight",
+        {"none": "every row is a link", table.answer_for(column): "a row with 0 is no link"},
+    )
 
 
 def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
     """Whether numbers that nothing names as weights are times. Links recur at later ones."""
-    stated = "weighted" in table.opening_comments or vocabulary.weight_column([table.names[column]]) == 0
     rows = table.rows[:_ROWS_JUDGED]
-    if stated or len(rows) < 5 or any(rows.blank(end).all() for end in ends):
+    if _is_stated_weight(table, column) or len(rows) < 5 or any(rows.blank(end).all() for end in ends):
         return False
     values = pd.Series(parse_numbers(rows.column(column), "point"))
     if values.isna().any() or values.nunique() < 3:
@@ -98,6 +128,8 @@ def _holds_times(table: Table, ends: tuple[int, int], column: int) -> bool:
         sign = "only rise"
     elif values.max() == len(table.rows) - 1 and np.array_equal(np.sort(values), np.arange(len(rows))):
         sign = "count the links from 0"
+    elif len(rows) >= 10 and (values % 1 == 0).all() and values.min() > max(10_000, 0.8 * values.max()):
+        sign = "lie close together and far from 0"
     elif _spread_like_times(values) and _recurring_share(table, ends, steps) >= 0.2:
         sign = "are spread evenly and differ when a link recurs"
     else:
@@ -134,6 +166,9 @@ def _recurring_share(table: Table, ends: tuple[int, int], steps: pd.Series) -> f
 def _weight_column(table: Table, ends: tuple[int, int], others: list[int]) -> int | None:
     names = table.names
     numeric = [column for column in others if table.holds_numbers(column)]
+    numeric = [
+        each for each in numeric if _is_stated_weight(table, each) or not table.all_match(each, _TIMES)
+    ]
     if not table.header or counts_up(table.header):
         return _unnamed_weight_column(table, ends, numeric)
     for column in others:
@@ -165,6 +200,8 @@ def _unnamed_weight_column(table: Table, ends: tuple[int, int], numeric: list[in
 
 def _states_direction(table: Table, column: int) -> bool:
     words = {cell.lower() for cell in table.sample(column)}
+    if column == arrow_column(table) or (table.all_match(column, ARROW) and not words <= {*"-–<>", "--"}):
+        return True
     if vocabulary.plain(table.names[column]) == "directed" and words <= {"true", "false"}:
         return bool(words)
     return bool(words) and words <= {"directed", "undirected", "mutual"}

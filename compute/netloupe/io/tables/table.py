@@ -18,7 +18,10 @@ from netloupe.io.values import MISSING, is_number
 
 @dataclass
 class Table:
-    """The data rows of a sheet, their header, and the lines left out, by reason."""
+    """The data rows of a sheet, their header, and the lines left out, by reason.
+
+    `layout` is set where finding the table has settled it.
+    """
 
     sheet: Sheet
     rows: Rows
@@ -27,6 +30,7 @@ class Table:
     skipped: dict[str, Array] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     least_width: int = 1
+    layout: str | None = None
 
     @cached_property
     def head(self) -> list[list[str]]:

@@ -1,5 +1,5 @@
 // What panel-material-ui's widgets need from the page.
-const WIDGET_STATE = ["value", "options", "items", "label", "disabled", "helper_text", "open"]
+const holdsModels = (value) => [value].flat().some((each) => typeof each?.ref === "function")
 
 // A React widget starts to follow its model only after it is first drawn, and writes back what it drew a moment
 // later. A busy browser can take in a change from the server between the two, which is then missed or undone.
@@ -15,7 +15,7 @@ function holdServerChanges(doc) {
   }
 
   doc.on_change(({model, attr, value, sync}) => {
-    if (!WIDGET_STATE.includes(attr) || !("theme_config" in model.properties)) return
+    if (!attr || !("theme_config" in model.properties) || holdsModels(value)) return
     const property = model.properties[attr]
     if (!sync) {
       if (!held.size) whenIdle(release)

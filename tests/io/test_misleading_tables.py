@@ -22,6 +22,8 @@ MISNAMED = {
     "drug,target,source": lambda at, a, b: (a, b, ["ChEMBL", "KEGG"][at % 2]),
     "mirna,target,source": lambda at, a, b: (a, b, f"PMID:{at}"),
     "source,compound,target": lambda at, a, b: (["ChEMBL", "KEGG"][at % 2], a, b),
+    "drug,source,target": lambda at, a, b: (a, ["ChEMBL", "KEGG"][at % 2], b),
+    "person,realm,from,to": lambda at, a, b: (a, b, 800 + at, 1100 + at),
     "director,company,from,to": lambda at, a, b: (a, b, f"201{at % 7}-01-01", f"202{at % 3}-12-31"),
     "player,club,from,to": lambda at, a, b: (a, b, 1990 + at % 9, [2001, 2005, "present"][at % 3]),
     "From,To,Who,Where": lambda at, a, b: (f"Jan 201{at % 7}", f"March 202{at % 3}", a, b),
@@ -41,6 +43,7 @@ def test_named_ends_that_hold_something_else_are_a_question(header):
 STARS = [(["Hub", "Port"][at % 2], name) for at, name in enumerate(NET.names)]
 WELL_NAMED = {
     "source,target,label": lambda at, a, b: (a, b, f"link {at}"),
+    "source,target,city": lambda at, a, b: (a, b, f"Town {at % 20}"),
     "Id,Label,Source,Target": lambda at, a, b: (at, f"e{at}", a, b),
     "id,target,source": lambda at, a, b: (f"e{at}", b, a),
     "source,source_name,target": lambda at, a, b: (a, a.upper(), b),
@@ -52,6 +55,12 @@ WELL_NAMED = {
 @pytest.mark.parametrize(("header", "links"), list(product(WELL_NAMED, [STARS, TWO_MODES])))
 def test_named_ends_may_give_stars_or_two_modes(header, links):
     assert weights(read(rows_of(header, WELL_NAMED[header], links))) == undirected(links)
+
+
+def test_telephone_numbers_are_no_times():
+    calls = [(str(611_000_000 + b), str(611_000_000 + a)) for a, b, _ in NET.ids]
+    content = rows_of("carrier,from,to", lambda at, a, b: (f"Tel{at % 3}", a, b), calls)
+    assert weights(read(content)) == undirected(calls)
 
 
 def survey(header, names):
@@ -76,7 +85,7 @@ def test_a_survey_of_two_relations_is_a_question_and_one_can_be_kept():
 
 
 @pytest.mark.parametrize("header", [["origin", "dest", "cancelled"], None])
-@pytest.mark.parametrize("values", [(0, 1), (1,) * 20 + (0,), ("0.0", "1.0"), (0, 0, 1, 2)])
+@pytest.mark.parametrize("values", [(0, 1), (1,) * 20 + (0,), ("0.0e+00", "1.0e+00"), (0, 0, 1, 2)])
 def test_zeros_delete_no_links_unasked(header, values):
     rows = [(a, b, values[at % len(values)]) for at, (a, b, _) in enumerate(NET.links)]
     with pytest.raises(Ambiguous, match="is 0 in") as asked:
@@ -119,6 +128,26 @@ def test_a_triangle_in_ragged_rows(lower, diagonal, labelled, above):
     assert is_planted(found[0], net, links) and len(found) == 1 + (not (diagonal or labelled or above))
 
 
+@pytest.mark.parametrize("upper", [0, 1])
+def test_dashes_on_a_diagonal_are_no_links(upper):
+    rows = [[*row[: at * (1 - upper)], "-", *row[at + 1 :]] for at, row in enumerate(NET.matrix().to_numpy())]
+    assert is_planted(
+        read(text([(name, *row) for name, row in zip(NET.names, rows, strict=True)], " ")), NET, NET.links
+    )
+
+
+def test_rs_printed_distances():
+    values = NET.matrix().to_numpy() / 8
+    content = text([(NET.names[at], *values[at, :at]) for at in range(1, 30)], " ", NET.names[:-1])
+    assert is_planted(read(content), NET, [(a, b, weight / 8) for a, b, weight in NET.links])
+
+
+def test_a_triangle_with_a_short_row_is_refused():
+    rows = [row[at + (at == 4) :] for at, row in enumerate(NET.matrix().to_numpy())]
+    with pytest.raises(nl.InputError, match="line 5 doesn't fit"):
+        read(text(rows, " "))
+
+
 def test_the_lists_of_a_complete_network_are_no_triangle():
     network = read("\n".join(nx.generate_adjlist(nx.complete_graph(7))))
     assert (network.node_count, network.link_count, network.weighted) == (7, 21, False)
@@ -158,6 +187,28 @@ def test_lines_that_start_with_a_keyword(keyword, count):
     if count > 1:
         with pytest.raises(Ambiguous, match="'bond'"):
             read(content)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "edge({}, {}, {}).",
+        "G.add_edge('{}', '{}', weight={})",
+        "{} -- {} [weight={}];",
+        "{}--{},{}",
+        "{} - {} ({})",
+    ],
+)
+def test_links_written_as_code_or_with_a_remark(line):
+    assert is_planted(read("\n".join(line.format(*link) for link in NET.links)), NET, NET.links)
+
+
+def test_arcs_are_directed():
+    assert read(text([("arc", *link) for link in NET.ids], " ")).directed
+
+
+def test_the_rule_in_a_databases_printout_is_no_node():
+    assert read(" src | dst\n-----+-----\n a | b\n b | c\n(2 rows)\n").node_count == 3
 
 
 def test_a_hub_may_be_named_like_a_keyword():

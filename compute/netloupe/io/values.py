@@ -17,7 +17,7 @@ MISSING = r"(?i)|na|n/a|n\.a\.|nan|null|none|-+|–|—|\?|\.|#[a-z/0]+[!?]?|\\n
 TICK = r"[xX✓✔]|[Tt]rue|TRUE|[Yy]es"
 NO_TICK = r"[Ff]alse|FALSE|[Nn]o"
 DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?"
-UNIX_TIME = r"[6-9]\d{8}(\.\d+)?|1\d{9}((\d{3}){1,3}|\.\d+)?"
+UNIX_TIME = r"[6-9]\d{8}(\.\d+)?|1\d{9}(\d{3}|\.\d+)?"
 _YEAR, _MONTH, _DAY = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 # 2024, 202401, 20240112 and 202401120930; or 12012024, which may have lost a leading 0.
 DATE_IN_DIGITS = rf"({_YEAR}({_MONTH}({_DAY}(\d\d){{0,3}})?)?|([1-9]|{_DAY}){_DAY}{_YEAR})(\.0)?"

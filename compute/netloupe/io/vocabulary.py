@@ -67,7 +67,7 @@ _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth"
 _NOT_WEIGHTS = re.compile(
     r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
     r"age|round|book|season|episode|chapter|wave|row|no|nr|end|lat.*|lon.*|[xyz]|p|q|pval.*|qval.*|fdr|sign|directed|"
-    r"source|target|from|to|since|until|zip|pmid|flight|unnamed\d*|.*betweenness|"
+    r"source|target|from|to|since|until|zip|pmid|flight|port|sex|gender|unnamed\d*|.*betweenness|"
 )
 
 
@@ -137,6 +137,11 @@ def stem(name: str) -> str:
 def names_nominee(name: str) -> bool:
     """Someone whom a respondent names, or a node that a row refers to."""
     return any(word in plain(name) for word in _NOMINEES)
+
+
+def has_targets(name: str) -> bool:
+    """Something that acts on what its table calls the target."""
+    return plain(name).startswith(("drug", "compound", "ligand", "mirna", "regulator", "tf"))
 
 
 def names_category(name: str) -> bool:

@@ -53,7 +53,7 @@ def declarations(table: Table) -> Declarations:
     if konect := re.search(r"^\s*% *(sym|asym|bip)\b[ \t]*(\w*)", opening, re.MULTILINE):
         return Declarations(konect[1] == "asym", konect[1] == "bip", konect[2] == "unweighted")
     snap = re.search(r"^\s*[#%]+ *(un)?directed\b", opening, re.MULTILINE)
-    return Declarations(not snap[1] if snap else None, False, False)
+    return Declarations(not snap[1] if snap else table.directed, False, False)
 
 
 def read_edge_list(table: Table, options: ReadOptions, account: Account, *, timed: bool) -> Links:
@@ -138,6 +138,7 @@ def _ends(table: Table, roles: Roles, *, exact: bool) -> tuple[Indices, pa.Array
     """A row of source and target for each link, and the names. Other rows leave the table."""
     comments, ends = table.sheet.comments.values(), (roles.source, roles.target)
     lone = [text.removeprefix(ISOLATED).strip() for text in comments if text.startswith(ISOLATED)]
+    lone += table.nodes
     columns = [table.rows.column(end) for end in ends]
     count = len(table.rows)
     _skip_repeated_headers(table, columns[0], roles.source)

@@ -19,10 +19,10 @@ Pair = tuple[int, int]
 _OPTIONS = "source_column", "target_column"
 _HANDFUL = 12
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-# Also 2024-01, 2019/20, Q1 2024, 12 Jan 2024, Jan-24 and 9:30.
+# Also 2024-01, 2019/20, Q1 2024, 12 Jan 2024, Jan-24, 9:30 and Monday.
 _MOMENT = re.compile(
     rf"(?i){DATE}|{DATE_IN_DIGITS}|{UNIX_TIME}|(\d\d?[ -])?{_MONTH}[ -]\d\d|\d\d?(:\d\d)+ ?([ap]m)?|"
-    rf"(({_MONTH}|q?\d\d?)[ ,./-]+){{0,2}}(1[5-9]|20)\d\d([ /-]\w\d?)?"
+    rf"(({_MONTH}|q?\d\d?)[ ,./-]+){{0,2}}(1[5-9]|20)\d\d([ /-]\w\d?)?|(mon|tue|wed|thu|fri|sat|sun)(\w*day)?"
 )
 
 
@@ -64,8 +64,21 @@ def _rivals_of_named(table: Table, named: Pair) -> list[Pair]:
     others = [column for column in evidence.columns[:_HANDFUL] if _may_replace(table, column, named)]
     pairs = list(combinations(others, 2))
     telling = [pair for pair in pairs if _names_recur(table, pair) or _named_as_nodes(table, pair)]
-    if pairs and all(_holds_moments(table, end) for end in named):
+    # Ids may look like years or Unix times, but seldom rise from one end to the other as well.
+    in_numbers = all(map(table.holds_numbers, named))
+    bounds = vocabulary.plain(table.names[named[1]]) in ("to", "end")
+    is_range = in_numbers and bounds and evidence.never_falls(*named)
+    if others and (is_range or not in_numbers) and all(_holds_moments(table, end) for end in named):
+        if not pairs and others[0] < min(named):
+            period = listed(shown(table.names[end]) for end in named)
+            raise ReadingError(
+                f"{period} hold times, and only {shown(table.names[others[0]])} could hold nodes.",
+                Advice("To read it as links anyway", _OPTIONS),
+            )
         return (telling or pairs)[:3]
+    # Two columns of names before a range need nothing else to be said for them.
+    if is_range and (0, 1) in pairs and (0, 1) not in telling and all(map(evidence.in_words, (0, 1))):
+        telling.append((0, 1))
     rivals = [pair for pair in telling if _outdoes(table, pair, named)] or _with_one_end(table, others, named)
     return [pair for pair in rivals if not _describes_ends(table, pair, named)][:3]
 
@@ -83,27 +96,34 @@ def _outdoes(table: Table, pair: Pair, named: Pair) -> bool:
 
 
 def _with_one_end(table: Table, others: list[int], named: Pair) -> list[Pair]:
-    """Ends that stand side by side and in order belong together, even if they give a few stars."""
-    evidence, (source, target) = table.evidence, named
-    if vocabulary.plain(table.names[source]) not in ("source", "from") or target == source + 1:
-        return []
+    """Where the ends share no names, another column may stand in for one of them."""
+    evidence, names, (source, target) = table.evidence, table.names, named
+    word = vocabulary.plain(names[source])
     others = [
         each
         for each in others
-        if each < max(named)
-        and (
-            evidence.in_words(each)
-            or _is_node_name(table.names[each])
-            or vocabulary.plain(table.names[each]).endswith("id")
-        )
+        if evidence.in_words(each)
+        or _is_node_name(names[each])
+        or vocabulary.plain(names[each]).endswith("id")
     ]
-    if not others or evidence.containment(*named) > 0.05:
+    if word not in ("source", "from") or not others or evidence.containment(*named) > 0.05:
         return []
     poor, rich = sorted(named, key=evidence.distinct)
-    if target < source:
-        return [(column, target) for column in others if column < target]
-    richer = [each for each in others if each > source and evidence.distinct(each) > evidence.distinct(poor)]
-    return [(min(column, rich), max(column, rich)) for column in richer]
+    rivals = []
+    for column in others:
+        richer = evidence.distinct(column) > evidence.distinct(poor)
+        # A handful of sources may be hubs, so it takes more to suspect that they are databases.
+        few = (
+            word == "source"
+            and richer
+            and evidence.distinct(source) <= min(_HANDFUL, evidence.distinct(target))
+        )
+        recur = _names_recur(table, (column, target)) and not evidence.is_unique(target)
+        if column < target < source or (few and (recur or vocabulary.has_targets(names[column]))):
+            rivals.append((column, target))
+        elif richer and min(named) < column < max(named):
+            rivals.append((min(column, rich), max(column, rich)))
+    return rivals
 
 
 def _may_replace(table: Table, column: int, named: Pair) -> bool:

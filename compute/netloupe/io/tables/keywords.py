@@ -10,7 +10,6 @@ from netloupe.io import vocabulary
 from netloupe.io.cells import first_repeat, is_among, matches, texts
 from netloupe.io.messages import Ambiguous, ReadingError, listed, shown
 from netloupe.io.options import ReadOptions
-from netloupe.io.tables.rows import Rows
 from netloupe.io.tables.table import Table, usual_width
 
 _LINK = r"(?i)([eal]|(add_?)?(edge|arc|link)([_-]\w+)?):?"
@@ -31,18 +30,16 @@ def keep_keyword_links(table: Table, options: ReadOptions) -> bool:
     firsts = table.rows.column(0)
     is_link = is_among(firsts, texts(keywords))
     is_node = matches(firsts, _NODE) & ~is_link & ~table.rows.blank(1)
-    if (twice := first_repeat(table.rows.column(1).filter(is_node))) is not None:
+    nodes = table.rows.column(1).filter(is_node)
+    if (twice := first_repeat(nodes)) is not None:
         raise InputError(
             f"The file declares the node {shown(twice)} twice, as a collection of graphs in gSpan's format "
             "does. Save each graph in a file of its own."
         )
     table.skip(~(is_link | is_node), "neither a link nor a node")
-    rows, is_node = table.rows.without_first_column(), is_node[is_link | is_node]
-    widths = np.where(is_node, 1, rows.widths).astype(np.int32)
-    # The links come first, since a table is judged by its first rows.
-    table.replace_rows(
-        Rows(rows.cells, rows.starts, rows.steps, widths, rows.lines)[np.argsort(is_node, kind="stable")]
-    )
+    table.replace_rows(table.rows[is_link[is_link | is_node]].without_first_column())
+    table.nodes = nodes.to_pylist()
+    table.directed = all(word.lower() in ("a", "arc") for word in keywords) or None
     table.notes.append(f"The links are the lines that start with {listed(map(shown, keywords), 'or')}.")
     table.layout = "keywords"
     return True
@@ -68,7 +65,7 @@ def _link_keywords(table: Table, *, asked: bool) -> list[str]:
     known = [word for word in linking if re.fullmatch(_LINK, word)]
     widths = {usual_width(lines[word]) for word in linking}
     others = [word for word in lines if word not in linking]
-    records = [word for word in others if re.fullmatch(_NODE, word) or len(lines[word][0]) not in widths]
+    records = [word for word in others if re.fullmatch(_NODE, word) or set(map(len, lines[word])) - widths]
     # Lines of one shape after several words are links of several layers, or from a few nodes.
     if known and (records or len(lines) == len(known)):
         return known

@@ -36,6 +36,7 @@ def find_table(sheet: Sheet, options: ReadOptions, *, expect_header: bool = Fals
         table.skip(table.rows.lines < options.first_line, "above the table")
     elif table.opens_with_direction:
         table.skip(range(_rows_above_comments(table)), "above the table")
+    _skip_footer(table)
     if not expect_header and (square_triangle(table, options) or keep_keyword_links(table, options)):
         return table
     if not (options.first_line or table.opens_with_direction) and options.layout not in (
@@ -173,6 +174,8 @@ def _is_units_row(table: Table) -> bool:
         and row[0] not in table.names
         and 2 * len(set(table.sample(0)) & set(table.names)) > len(table.head)
     ):
+        return True
+    if all(re.fullmatch(r"-{3,}(\+-+)+", cell) for cell in filled):
         return True
     bracketed = r"[(\[].*[)\]]|:?-{3,}:?"
     if all(re.fullmatch(bracketed, cell) for cell in filled):

@@ -3,13 +3,14 @@
 import re
 
 from netloupe.io.tables.splitting import first_lines
-from netloupe.io.values import ARROW
+from netloupe.io.values import ARROW, is_number
 
 _NAME = r"""(?:'[^'\n]*'|"[^"\n]*"|np\.\w+\([^()\n]*\)|[^\s,()\[\]{}'"][^,()\[\]{}\n]*)"""
 _TUPLE = rf"[(\[{{] *{_NAME}(?:, *(?:{_NAME}|\{{[^{{}}\n]*\}}))*+ *[)\]}}]"
 # Dashes and brackets are common inside names, so they need spaces round them.
-_ARROW = rf"(?: ++(?=(?:{ARROW}) )| *+(?=[-=]+>|<[-=]|[→←↔]))({ARROW}) *"
-_ARROWED = r"(?:[^,;\t]|, )+;? *"
+_ARROW = rf"(?<! )(?: ++(?=(?:{ARROW}) )| *+(?=[-=]+>|<[-=]|[→←↔]|\b--\b))({ARROW}) *"
+_ARROWED = r"(?:[^,;\t]|, )+(?:,-?[\d.]+)?;? *"
+_CALL = r"[ \t]*(?:\w+\.)?([^\W\d]\w*)\(([^()\n]+)\)[.;,]? *"
 _WEIGHT = r"(?:[:,] *| +)(-?\.?\d[\d.]*)"
 _BEFORE_LIST = r"(:| -> | <- )"
 _NEIGHBOURS = (
@@ -24,13 +25,16 @@ def as_delimited(text: str) -> tuple[str, str | None]:
         # A printed dict of neighbours. Each node gets a line.
         text = re.sub(r"(?<=[\]})]),\s*", "\n", re.sub(r",\s+", ", ", text.strip()[1:-1]))
     lines = first_lines(text)
+    if len(lines) > 2 and all(re.fullmatch(_CALL, line) for line in lines) and "," in "".join(lines):
+        # Facts or code, as in edge(1, 2). The function's name becomes the line's keyword.
+        return _from_printed(re.sub(f"(?m)^{_CALL}$", r"(\1, \2)", text).replace(" weight=", " ")), None
     if is_printed(lines):
         return _from_printed(text), None
     if re.search(r"(?m)^[^#\n]+[ \t,][^\n]+(?<!:)[ \t,]\{('.*': .*)?\}[ \t]*$", text[:2000]):
         text = with_plain_weights(text)
     elif _are_neighbour_lists(lines):
         return _from_neighbour_lists(text, lines), "lists" if ":" in lines[0] else None
-    elif lines and all(re.search(_ARROW, line) and re.fullmatch(_ARROWED, line) for line in lines):
+    elif _are_arrows(lines):
         text = _from_arrows(text, lines)
     elif _are_weighted_lists(lines):
         text = re.sub(r"(?m)^(?![#%])(\S+)(.*)$", _weighted_links, text)
@@ -109,16 +113,36 @@ def _from_neighbour_lists(text: str, lines: list[str]) -> str:
     return re.sub(rf"(?m)^(?![#%])(.*?){_BEFORE_LIST}(.*)$", row, text)
 
 
+def _are_arrows(lines: list[str]) -> bool:
+    """A few lines may be titles or lone nodes."""
+    linking = sum(map(_is_link, lines))
+    return linking > 0.8 * len(lines) and all(re.fullmatch(_ARROWED, line) for line in lines)
+
+
+def _is_link(line: str) -> bool:
+    """Several dashes are parts of names, and one among numbers is a gap."""
+    parts = re.split(_ARROW, line)
+    if set(parts[1::2]) - {"-", "--", "–"}:
+        return True
+    return len(parts) == 3 and all(sum(map(is_number, end.split())) < 2 for end in parts[::2])
+
+
 def _from_arrows(text: str, lines: list[str]) -> str:
     """Each link's ends with the arrow between them, and its weight. A chain gives a row to each link."""
     if any(line.rstrip().endswith(";") for line in lines):
         text = re.sub(r"(?m); *$", "", text)
-    ends = [re.split(_ARROW, line.rstrip("; ")) for line in lines]
+    # What is said about a link may follow it: [weight=2] as in DOT, (2), or a label after a colon.
+    if any("=" in line and "[" in line for line in lines):
+        text = re.sub(r'(?m) *\[(?:[^\]\n]*\bweight *= *"?([\d.]+))?[^\]\n]*\] *$', r"\t\1", text)
+    for remark in (r" *\((-?[\d.]+)\)", r" *: +(\D[^:\n]*)"):
+        if all(len(re.findall(remark, line)) == 1 and re.search(f"{remark};? *$", line) for line in lines):
+            text = re.sub(f"(?m){remark} *$", r"\t\1", text)
+    ends = [parts for line in first_lines(text) if len(parts := re.split(_ARROW, line.strip())) > 1]
     if any(len(parts) > 3 for parts in ends) and not any(parts[1] in "--–" for parts in ends):
         text = re.sub(rf"{_ARROW}([^\n]+?)(?={_ARROW})", r" \1 \2\n\2", text)
     # In 'Room 1 -> Room 2', the number is part of the name.
     sources, targets = (
-        min(len(re.findall(rf"{_WEIGHT}\b", parts[end])) for parts in ends) for end in (0, -1)
+        min((len(re.findall(rf"{_WEIGHT}\b", parts[end])) for parts in ends), default=0) for end in (0, -1)
     )
     if targets > sources and all(re.search(f"{_WEIGHT}$", parts[-1]) for parts in ends):
         text = re.sub(rf"(?m)(?<![-<>=|–→←↔ ]){_WEIGHT} *$", r"\t\1", text)

@@ -173,7 +173,7 @@ def _holds_lists(table: Table, column: int, name: str, is_end: bool) -> bool:
     else:
         certain = known > 0.6 or (known > 0.3 and varied and len(lists) > 2)
         possible = known > 0 or len(set(items)) < 0.9 * len(items)
-    if is_end and varied and common and possible and not certain:
+    if is_end and (varied or mark == ";") and common and possible and not certain:
         raise Ambiguous(
             f"Cells of {shown(table.names[column])}, such as {shown(min(lists))}, may list several nodes.",
             "split",

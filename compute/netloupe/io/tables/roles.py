@@ -7,16 +7,15 @@ import pandas as pd
 
 from netloupe.core.errors import InputError
 from netloupe.io import vocabulary
-from netloupe.io.cells import matches
 from netloupe.io.messages import Advice, Ambiguous, ReadingError, listed, shown
 from netloupe.io.names import distinct_cells
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.ends import arrow_column, counts_seconds, find_ends, named_pair
 from netloupe.io.tables.table import Table
-from netloupe.io.values import ARROW, DATE, DATE_IN_DIGITS, MISSING, UNIX_TIME, counts_up, parse_numbers
+from netloupe.io.values import ARROW, DATE, DATE_IN_DIGITS, UNIX_TIME, counts_up, parse_numbers
 
-_TIMES = f"{DATE}|{UNIX_TIME}|{DATE_IN_DIGITS}"
-_ZERO, _ONE = r"0([.,]0*)?", r"1([.,]0*)?"
+# The last are Unix times in microseconds and nanoseconds.
+_TIMES = rf"{DATE}|{UNIX_TIME}|{DATE_IN_DIGITS}|1\d{{15}}|1\d{{18}}"
 _ROWS_JUDGED = 20_000
 
 
@@ -56,7 +55,7 @@ def find_roles(table: Table, options: ReadOptions, *, unweighted: bool) -> Roles
             roles.time = weight
             weight = _weight_column(table, ends, [column for column in others if column != weight])
         if weight is not None:
-            _ask_about_zeros(table, ends, weight)
+            _ask_about_zeros(table, ends, weight, options)
         roles.weight = weight
     roles.direction = next((column for column in others if _states_direction(table, column)), None)
     return roles
@@ -81,14 +80,16 @@ def _is_stated_weight(table: Table, column: int) -> bool:
     return "weighted" in table.opening_comments or vocabulary.weight_column([table.names[column]]) == 0
 
 
-def _ask_about_zeros(table: Table, ends: tuple[int, int], column: int) -> None:
+def _ask_about_zeros(table: Table, ends: tuple[int, int], column: int, options: ReadOptions) -> None:
     """A weight of 0 deletes its link. Only a table of all pairs has reason to list many of those."""
-    examples = table.rows[:: len(table.rows) // _ROWS_JUDGED + 1].column(column)
-    zeros = matches(examples, _ZERO)
-    is_flag = (zeros | matches(examples, f"{_ONE}|{MISSING}")).all()
-    if _is_stated_weight(table, column) or not (is_flag or (zeros.mean() > 1 / 3 and zeros.sum() >= 5)):
+    if _is_stated_weight(table, column):
         return
-    count, evidence = int(matches(table.rows.column(column), _ZERO).sum()), table.evidence
+    convention = options.decimal, table.sheet.separator
+    examples = parse_numbers(table.rows[:: len(table.rows) // _ROWS_JUDGED + 1].column(column), *convention)
+    zeros, is_flag = examples == 0, np.isin(np.nan_to_num(examples), (0, 1)).all()
+    if not (is_flag or (zeros.mean() > 1 / 3 and zeros.sum() >= 5)):
+        return
+    count, evidence = int((parse_numbers(table.rows.column(column), *convention) == 0).sum()), table.evidence
     if count in (0, len(table.rows)):
         return
     if max(ends) in evidence.columns and not evidence.repeats(*ends):

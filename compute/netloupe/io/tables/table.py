@@ -20,7 +20,7 @@ from netloupe.io.values import MISSING, is_number
 class Table:
     """The data rows of a sheet, their header, and the lines left out, by reason.
 
-    `layout` is set where finding the table has settled it.
+    Finding the table may settle its `layout` and whether it is `directed`, and may find `nodes` declared.
     """
 
     sheet: Sheet
@@ -31,6 +31,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     least_width: int = 1
     layout: str | None = None
+    directed: bool | None = None
+    nodes: list[str] = field(default_factory=list)
 
     @cached_property
     def head(self) -> list[list[str]]:

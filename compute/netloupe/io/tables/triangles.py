@@ -9,9 +9,9 @@ from netloupe.io.options import ReadOptions
 from netloupe.io.tables.matrix_tables import is_entry
 from netloupe.io.tables.rows import Rows
 from netloupe.io.tables.table import Table
-from netloupe.io.values import counts_up
+from netloupe.io.values import counts_up, is_fraction
 
-_MOST_ABOVE = 4
+_MOST_ABOVE = 8
 
 
 def square_triangle(table: Table, options: ReadOptions) -> bool:
@@ -20,8 +20,7 @@ def square_triangle(table: Table, options: ReadOptions) -> bool:
         return False
     start = next((start for start in range(_MOST_ABOVE) if _starts_triangle(table, start)), None)
     if start is None:
-        if options.layout == "triangle":
-            raise ReadingError("In a triangle, each row must be one entry longer or shorter than the last.")
+        _refuse_broken_triangle(table, options)
         return False
     body, rows = table.head[start:], table.rows[start:]
     lower, labelled = len(body[0]) < len(body[1]), _is_labelled(body)
@@ -34,6 +33,9 @@ def square_triangle(table: Table, options: ReadOptions) -> bool:
     names = above[1:] if above and (not above[0] or (labelled and len(above) > len(rows))) else above
     if options.header is False or len(set(names)) < len(names) or not 0 <= len(names) - longest <= 1:
         names = []
+    if labelled and lower and names[1:2] == body[0][:1] and len(names) == len(rows):
+        # R prints distances without the first row and the last column.
+        names, labelled = [*names, rows.row(len(rows) - 1)[0]], False
     size = len(names) or (len(rows) if labelled else _unlabelled_size(table, start, lower, options))
     height = len(rows) if labelled else size
     # Without a diagonal, a lower triangle has no first row, and an upper one no last.
@@ -45,15 +47,49 @@ def square_triangle(table: Table, options: ReadOptions) -> bool:
     lines = np.pad(rows.lines, (top, height - len(rows) - top), "edge")
     if names:
         table.header, table.header_line = [""] * labelled + names, int(table.rows.lines[start - 1])
+    elif labelled:
+        table.header = ["", *rows.column(0).to_pylist()]
     table.skip(range(start - bool(names)), "above the table")
     table.replace_rows(Rows.of_columns(columns, lines))
     table.layout = "matrix"
     return True
 
 
+def _refuse_broken_triangle(table: Table, options: ReadOptions) -> None:
+    """With a row missing or cut short, or with words among them, the entries can't be placed."""
+    head, rule = (
+        table.head,
+        "Each row must hold its label, if any, and one entry more or fewer than the last.",
+    )
+    if options.layout == "triangle":
+        raise ReadingError(f"The rows are no triangle of a matrix. {rule}")
+    if len(head) < 10 or options.layout or not head[0][0]:
+        return
+    steps = np.diff(table.rows.widths[: len(head)])
+    odd = steps != np.sign(steps.sum())
+    if (
+        steps.sum()
+        and odd.mean() < 0.25
+        and _holds_values(max(head, key=len))
+        and all(map(is_entry, head[0][1:-1]))
+    ):
+        line = table.rows.lines[odd.argmax() + 1]
+        raise ReadingError(f"The rows are one triangle of a matrix, but line {line:,} doesn't fit. {rule}")
+
+
+def _holds_values(row: list[str]) -> bool:
+    """Entries, and not the ids that a header or a list of neighbours has once each."""
+    cells = row[1:-1]
+    return all(map(is_entry, cells)) and (len(set(cells)) < len(cells) or any(map(is_fraction, cells)))
+
+
 def _is_labelled(body: list[list[str]]) -> bool:
+    """By words, by numbers that count the rows, or by whole numbers before fractions."""
     firsts = [row[0] for row in body]
-    return not all(map(is_entry, firsts[1:])) or (len(body) > 3 and counts_up(firsts))
+    if 2 * sum(map(is_entry, firsts)) < len(firsts):
+        return True
+    are_ids = len(set(firsts)) == len(firsts) > 3 and all(map(str.isdecimal, firsts))
+    return are_ids and (counts_up(firsts) or any(is_fraction(cell) for row in body for cell in row))
 
 
 def _starts_triangle(table: Table, start: int) -> bool:
@@ -62,7 +98,14 @@ def _starts_triangle(table: Table, start: int) -> bool:
         return False
     firsts, entries = [row[0] for row in body], [cell for row in body for cell in row[1:]]
     shortest, longest = sorted([len(body[0]), len(table.rows.row(len(table.rows) - 1))])
-    if shortest > 2 or longest - shortest != count - 1 or not (all(firsts) and all(map(is_entry, entries))):
+    if shortest > 2 or longest - shortest != count - 1 or not firsts[0]:
+        return False
+    # Any part of an upper triangle is one too, so the rows above must be no data.
+    wide = [row for row in table.head[:start] if len(row) > 3 and all(map(is_entry, row[1:]))]
+    if wide and (wide != [table.head[start - 1]] or _holds_values(wide[0])):
+        return False
+    # A stray word is a question later, but a row of words is a header.
+    if any(2 * sum(map(is_entry, row[1:])) < len(row) - 1 for row in body):
         return False
     # Adjacency lists may have this shape too, as a complete network's do.
     nodes, distinct = {*firsts, *map(str, range(count + 3))}, len(set(firsts)) == len(firsts)

@@ -170,6 +170,11 @@ def test_counts_weights_and_end_marks_are_no_neighbours(kind):
     assert is_planted(read(content), NET, NET.ids if "weights" in kind else pairs(NET.ids))
 
 
+def test_a_count_in_brackets_is_no_part_of_a_name_in_a_long_file():
+    content = "".join(f"{node} (2): {(node + 1) % 300} {(node + 5) % 300}\n" for node in range(300))
+    assert (read(content).node_count, read(content).link_count) == (300, 600)
+
+
 def test_counted_lists_without_their_nodes_are_refused():
     with pytest.raises(nl.InputError, match="starts with the number"):
         read(text([(len(WEIGHED[node]), *WEIGHED[node]) for node in WEIGHED], " "))

@@ -89,8 +89,7 @@ def _is_followed_by_links(table: Table, word: str) -> bool:
     if len(word) > 2 and re.fullmatch(_LINK, word):
         return True
     # A star's targets each come once, and only by chance among its weights.
-    is_tree = (
-        re.fullmatch(_LINK, word) and evidence.nodes(0, 1) == evidence.count + 1 and not evidence.loops(0, 1)
-    )
+    is_tree = evidence.nodes(0, 1) == evidence.count + 1 and evidence.overlap(0, 1) > 0.3
+    is_tree = is_tree and bool(re.fullmatch(_LINK, word)) and not evidence.loops(0, 1)
     is_star = evidence.is_unique(0) and not (evidence.in_words(0) or is_tree)
     return evidence.containment(0, 1) > 0.3 and not is_star

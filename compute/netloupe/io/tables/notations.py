@@ -86,6 +86,9 @@ def _are_neighbour_lists(lines: list[str]) -> bool:
     nodes, rests = zip(*(re.split(_BEFORE_LIST, line, maxsplit=1)[::2] for line in lines), strict=True)
     if 2 * len(set(nodes)) < len(nodes) and not all(rest[:1].isspace() for rest in rests):
         return False
+    # In '7 (2): 3 9', the brackets count the neighbours.
+    if all(node.endswith(f" ({len(rest.split())})") for node, rest in zip(nodes, rests, strict=True)):
+        return False
     spaced = len({len(rest.split()) for rest in rests}) > 2 and not any(" " in node.strip() for node in nodes)
     if ":" not in lines[0] and not (spaced or any("," in rest for rest in rests)):
         return False

@@ -26,7 +26,7 @@ class Arrival(JSComponent):
 
     shown = param.Boolean(False)
 
-    _esm = "export function render({model}) { setTimeout(() => model.shown = true) }"
+    _esm = page_file("arrival.js")
 
 
 class Explorer(pn.viewable.Viewer):
@@ -35,20 +35,23 @@ class Explorer(pn.viewable.Viewer):
     def __init__(self, start: Start, height: int) -> None:
         super().__init__()
         self._start, self._height = start, height
-        self._visit: Visit | None = None
+        self._visits: list[Visit] = []
 
     def __panel__(self) -> pn.viewable.Viewable:
-        self._visit = self._visit or Visit(None, {}, self._start, height=self._height, design=Unstyled)
-        # A cell's first output ignores `_send_scripts`, and is saved in the notebook. So the page follows it.
-        page, arrival = self._visit.page, Arrival(margin=0)
+        arrival = Arrival(margin=0)
         frame = pn.Column(arrival, height=self._height, sizing_mode="stretch_width", margin=0)
-        arrival.param.watch(lambda _: frame.append(page), "shown")
+        arrival.param.watch(lambda _: frame.append(self._page()), "shown")
         return frame
 
     def stop(self) -> None:
         """Stop the dashboard's work. What it shows stays as it is."""
-        if self._visit:
-            self._visit.close()
+        while self._visits:
+            self._visits.pop().close()
+
+    def _page(self) -> pn.viewable.Viewable:
+        """It comes after the cell's first output, which ignores `_send_scripts` and is saved."""
+        self._visits.append(visit := Visit(None, {}, self._start, height=self._height, design=Unstyled))
+        return visit.page
 
 
 def explore(graph: NetworkLike | Study, *, title: str = "Network", height: int = 760) -> Explorer:

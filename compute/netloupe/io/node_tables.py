@@ -104,7 +104,7 @@ def add_node_table(links: Links, table: Table, options: ReadOptions) -> int:
             cells = table.rows.column(column)
             report(column / table.width, "Reading the node table")
             values = as_text(cells) if name in labels else _typed_or_text(cells, table, options)
-            links.attributes[name] = _updated(links.attributes.get(name), _spread(values, rows, len(names)))
+            _update(links, name, _spread(values, rows, len(names)))
     links.labelled = links.labelled or any(name != table.names[key] for name in labels)
     described = np.count_nonzero(np.bincount(rows)[:known])
     links.account.notes.append(
@@ -168,6 +168,15 @@ def _spread(values: Array, positions: Array, count: int) -> Array:
         column = np.full(count, np.nan) if values.dtype.kind in "iuf" else np.full(count, None, object)
     column[positions] = values
     return column
+
+
+def _update(links: Links, name: str, values: Array) -> None:
+    old = links.attributes.get(name)
+    links.attributes[name] = new = _updated(old, values)
+    if old is not None and (changed := (pd.notna(old) & (old.astype(object) != new.astype(object))).sum()):
+        links.account.notes.append(
+            f"The node table replaces {changed:,} of the earlier values of {shown(name)}."
+        )
 
 
 def _updated(old: Array | None, new: Array) -> Array:

@@ -305,3 +305,13 @@ def test_forgetting_empties_the_visitors_other_tabs():
     second.wait().state.layer = 1
     assert second.titles == Page("", first.secret).titles == ["World air routes"]
     assert stranger.wait().reloaded().state.title == "club.csv"
+
+
+def test_a_table_that_replaces_earlier_values_says_how_many():
+    first, second = (
+        Upload(f"{n}.csv", f"id,team\n1,red\n2,{n}\n3,{n}\n".encode()) for n in ("blue", "green")
+    )
+    notes = Page().drop(CLUB).add_tables(first).add_tables(second).files.reading.receipt.account.notes
+    assert [note for note in notes if "replaces" in note] == [
+        "The node table replaces 2 of the earlier values of 'team'."
+    ]

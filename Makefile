@@ -8,15 +8,17 @@ QUICK_TESTS := tests/test_quick.py tests/charts/test_overlay.py
 CHECKING_BOUNDS := NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.venv/checked-kernels OPENBLAS_NUM_THREADS=1
 TOO_OLD := netloupe needs Python 3.11 or later, and $(PYTHON) is %d.%d. Name another: make run PYTHON=python3.12
 
-.PHONY: run test journeys check docs oldest bench browsers
+.PHONY: run test suite journeys check docs oldest bench browsers
 
 run: .venv/installed
 	$(BIN)/netloupe serve --no-browser --port $(PORT)
 
 test: .venv/installed-for-tests
 	$(MAKE) --jobs 2 browsers check
+	$(MAKE) --jobs 2 suite oldest docs
+
+suite: .venv/installed-for-tests
 	$(CHECKING_BOUNDS) $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not slow"
-	$(MAKE) --jobs 2 docs oldest
 
 journeys: browsers
 	$(CHECKING_BOUNDS) $(BIN)/pytest --numprocesses 2 -m slow

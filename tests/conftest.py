@@ -15,6 +15,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "tests"))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("reference") and not REFERENCE_DATA.is_dir():
         pytest.skip("the reference data is not beside this checkout")

@@ -254,3 +254,18 @@ def test_each_arrow_gives_its_direction(content):
 def test_a_number_after_an_arrows_end_is_a_weight_unless_the_names_have_one():
     assert weights(read("St A -> St B 2\nSt C <- St B: 3\n")) == {("St A", "St B"): 2, ("St B", "St C"): 3}
     assert receipt("Room 1 -> Room 2\nRoom 3 <- Room 2\n").network.node_count == 3
+
+
+def test_a_rank_is_no_weight():
+    assert weights(read(rows_of("from,to,rank", lambda at, a, b: (a, b, 1 + at % 3)))) == undirected(
+        TWO_MODES
+    )
+
+
+def test_places_on_a_grid_are_no_links_but_ends_named_x_and_y_are():
+    net = Planted(90, 3)
+    places = [(node, net.draw.randint(1, 90), net.draw.randint(1, 90)) for node in range(90)]
+    with pytest.raises(nl.InputError, match="one row per 'id'"):
+        read(text(places, ",", ["id", "x", "y"]))
+    links = [(at, a, b) for at, (a, b, _) in enumerate(net.from_one)]
+    assert read(text(links, ",", ["id", "x", "y"])).link_count == len(links)

@@ -34,6 +34,9 @@ def looks_like_node_table(table: Table) -> bool:
         return False
     if vocabulary.label_columns(header[1:]):
         return not (table.width > 3 and named_pair(table))
+    # Read as links, places would give about as many nodes as rows.
+    if vocabulary.names_place(header[1:3]) and evidence.nodes(1, 2) > 0.7 * evidence.count:
+        return True
     if named_pair(table) or (len(header) > 2 and _name_same_nodes(table, *candidate_pairs(table)[0])):
         return False
     kinds = [vocabulary.names_kind_of_node(name) for name in header[1:3]]

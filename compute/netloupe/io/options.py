@@ -46,6 +46,7 @@ LAYOUTS = {
     "survey": "survey with several names to a row",
     "sif": "SIF",
     "keywords": "lines that start with a keyword",
+    "joined": "edge list whose cells hold more than a name",
     "nodes": "node table",
 }
 SEPARATORS: Mapping[str, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}

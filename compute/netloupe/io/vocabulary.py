@@ -11,6 +11,8 @@ def _words(text: str) -> tuple[str, ...]:
 
 # What pandas and R's readr call an index that was saved without a name and read again.
 SAVED_INDEX = r"Unnamed: 0(\.\d+)?|\.\.\.1"
+# What a line that holds a link may start with, as in 'edge 1 2'.
+LINK_KEYWORD = r"(?i:[eal]|(?:add_?)?(?:edge|arc|link)(?:[_-]\w+)?):?"
 # These pairs mark a header wherever they stand, and are listed by preference.
 _END_PAIRS = [
     pair.split(":")
@@ -67,7 +69,7 @@ _ORDINAL = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth"
 _NOT_WEIGHTS = re.compile(
     r".*(id|key|index|type|kind|class|category|code|layer|group|year|date|time|stamp|colou?r|label|name)|"
     r"age|round|book|season|episode|chapter|wave|row|no|nr|end|lat.*|lon.*|[xyz]|p|q|pval.*|qval.*|fdr|sign|directed|"
-    r"source|target|from|to|since|until|zip|pmid|flight|port|sex|gender|unnamed\d*|.*betweenness|"
+    r"source|target|from|to|since|until|zip|pmid|flight|port|sex|gender|rank|order|unnamed\d*|.*betweenness|"
 )
 
 
@@ -154,6 +156,10 @@ def names_kind_of_node(name: str) -> bool:
     return bool(
         {word, word.removesuffix("s"), word.removesuffix("a"), word.removesuffix("b")} & _KINDS_OF_NODE
     )
+
+
+def names_place(header: Sequence[str]) -> bool:
+    return [plain(name) for name in header] == ["x", "y"]
 
 
 def names_two_modes(source: str, target: str) -> bool:

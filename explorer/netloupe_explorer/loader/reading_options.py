@@ -180,7 +180,8 @@ def _applies(option: str, receipt: Receipt) -> bool:
 
 def _found_choices(receipt: Receipt) -> dict[str, Mapping[str, str]]:
     account = receipt.account
-    has_columns = account.layout in ("links", "transposed", None) and account.format != FORMATS["pajek"]
+    is_edge_list = account.layout in ("links", "transposed", "joined", None)
+    has_columns = is_edge_list and account.format != FORMATS["pajek"]
     columns = list(account.columns[:200]) if has_columns else []
     weights = [
         name for name, role in zip(columns, account.roles, strict=False) if role not in ("source", "target")

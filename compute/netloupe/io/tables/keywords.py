@@ -11,8 +11,8 @@ from netloupe.io.cells import first_repeat, is_among, matches, texts
 from netloupe.io.messages import Ambiguous, ReadingError, listed, shown
 from netloupe.io.options import ReadOptions
 from netloupe.io.tables.table import Table, usual_width
+from netloupe.io.vocabulary import LINK_KEYWORD
 
-_LINK = r"(?i)([eal]|(add_?)?(edge|arc|link)([_-]\w+)?):?"
 _NODE = r"(?i)([vn]|(add_?)?(vertex|node)([_-]\w+)?):?"
 _ROWS_JUDGED, _MOST_KEYWORDS = 300, 8
 
@@ -62,7 +62,7 @@ def _link_keywords(table: Table, *, asked: bool) -> list[str]:
     if any(cell in repeated for rows in lines.values() for row in rows for cell in row[1:3] if len(row) > 1):
         return []
     linking = [word for word in repeated if _is_followed_by_links(table, word)]
-    known = [word for word in linking if re.fullmatch(_LINK, word)]
+    known = [word for word in linking if re.fullmatch(LINK_KEYWORD, word)]
     widths = {usual_width(lines[word]) for word in linking}
     others = [word for word in lines if word not in linking]
     records = [word for word in others if re.fullmatch(_NODE, word) or set(map(len, lines[word])) - widths]
@@ -86,10 +86,10 @@ def _is_followed_by_links(table: Table, word: str) -> bool:
     evidence = Table(table.sheet, rows.without_first_column()).evidence
     if len(evidence.columns) < 2 or evidence.loops(0, 1) > 0.4 or re.fullmatch(_NODE, word):
         return False
-    if len(word) > 2 and re.fullmatch(_LINK, word):
+    if len(word) > 2 and re.fullmatch(LINK_KEYWORD, word):
         return True
     # A star's targets each come once, and only by chance among its weights.
     is_tree = evidence.nodes(0, 1) == evidence.count + 1 and evidence.overlap(0, 1) > 0.3
-    is_tree = is_tree and bool(re.fullmatch(_LINK, word)) and not evidence.loops(0, 1)
+    is_tree = is_tree and bool(re.fullmatch(LINK_KEYWORD, word)) and not evidence.loops(0, 1)
     is_star = evidence.is_unique(0) and not (evidence.in_words(0) or is_tree)
     return evidence.containment(0, 1) > 0.3 and not is_star

@@ -16,6 +16,7 @@ from netloupe.io.tables import lists, reshaping
 from netloupe.io.tables.doubts import skip_size_line
 from netloupe.io.tables.edge_lists import declarations, read_edge_list
 from netloupe.io.tables.ends import arrow_column
+from netloupe.io.tables.joined_cells import split_joined_cells
 from netloupe.io.tables.margins import find_table
 from netloupe.io.tables.matrix_tables import looks_like_matrix, read_matrix
 from netloupe.io.tables.rows import Sheet
@@ -43,8 +44,10 @@ def read_sheet(sheet: Sheet, options: ReadOptions, *, timed: bool = False) -> Li
         links = read_edge_list(table, replace(options, layout=layout), account, timed=timed)
     elif layout == "keywords":
         links = read_edge_list(table, replace(options, layout=layout, header=False), account, timed=timed)
-    elif layout == "links":
+    elif layout in ("links", "joined"):
         reshaping.split_named_links(table)
+        if split_joined_cells(table, options):
+            account.layout = "joined"
         reshaping.split_listed_ends(table, options)
         links = read_edge_list(table, options, account, timed=timed)
     elif layout == "nodes":

@@ -98,6 +98,9 @@ def _are_neighbour_lists(lines: list[str]) -> bool:
     neighbours = {
         name.strip(" []{}()'\"") for rest in rests for name in [*rest.split(), *re.split("[,;]", rest)]
     }
+    # In 'Ann -- Bob: 2', the number is a weight.
+    if all(is_number(rest.strip(")]")) for rest in rests) and not any(map(str.isdecimal, nodes)):
+        return False
     # In a long file, the neighbours' own lines may come much later.
     tidy = len(set(nodes)) == len(nodes) > 100 and not any(rest[:1].strip() for rest in rests)
     return tidy or not neighbours.isdisjoint(node.strip(" '\"") for node in nodes)

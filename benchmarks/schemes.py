@@ -20,6 +20,7 @@ from scipy.sparse import csgraph
 import netloupe as nl
 from benchmarks.harness import REFERENCE_DATA, peak_gigabytes, target, timed
 from netloupe import schemes
+from netloupe.core.threads import one_blas_thread
 from netloupe.structure.flowers import flower
 
 
@@ -51,6 +52,12 @@ def heat(nodes, network):
     name, network, dense = with_laplacian(nodes, network)
     ours = timed(lambda: schemes.specific_heat(network), 3)
     theirs = timed(lambda: np.linalg.eigvalsh(dense))
+    detail = f"{ours.wall:.3g} s for {theirs.wall:.3g} s"
+    target(f"C(τ), {name}: in wall time on every core", theirs.wall / ours.wall, at_least=20, detail=detail)
+    # Between products BLAS's other threads spin, which would count as CPU time.
+    with one_blas_thread():
+        ours = timed(lambda: schemes.specific_heat(network), 3)
+        theirs = timed(lambda: np.linalg.eigvalsh(dense))
     tau, values = ours.value.tau, theirs.value
     p = np.exp(-np.outer(tau, values))
     p /= p.sum(axis=1, keepdims=True)

@@ -3,10 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import netloupe as nl
 from netloupe.core.memory import under_cgroups
-from netloupe.core.threads import thread_count
+from netloupe.core.threads import one_blas_thread, thread_count
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits")
 KERNEL = """
@@ -88,3 +89,19 @@ def test_a_kernel_runs_with_nowhere_to_cache_it(tmp_path):
     (blocked := tmp_path / "__pycache__").touch()
     places = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
     assert python(script, **places).stdout == "42\n"
+
+
+def test_blas_gets_its_threads_back_whichever_user_leaves_last():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    first, second = one_blas_thread(), one_blas_thread()
+    with one_blas_thread():
+        assert threads() == {1}
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert threads() == {1}
+        assert threads() == before

@@ -137,3 +137,11 @@ def test_a_peak_marks_the_size_only_if_heat_has_filled_the_network():
     assert len(before_a_plateau.peaks) == 1 and "size" not in before_a_plateau.sentence
     assert schemes.specific_heat(nx.cycle_graph(300)).ends_at_peak
     assert schemes.specific_heat(nx.gnm_random_graph(300, 1200, seed=0)).ends_at_peak
+
+
+def test_the_estimate_does_not_depend_on_the_threads(monkeypatch):
+    graph, heats = nx.barabasi_albert_graph(1200, 2, seed=0), []
+    for threads in "13":
+        monkeypatch.setenv("NETLOUPE_THREADS", threads)
+        heats.append(schemes.specific_heat(graph).heat)
+    np.testing.assert_array_equal(*heats)

@@ -1,16 +1,21 @@
 """Running independent pieces of work on every core."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from netloupe.core.errors import InputError
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+
+# BLAS has one limit for the whole process, so the first thread to need it sets it and the last lifts it.
+_blas_lock, _blas_limit, _blas_users = threading.Lock(), ExitStack(), list[int]()
 
 
 def thread_count() -> int:
@@ -36,3 +41,28 @@ def map_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> It
     context = copy_context()
     with ThreadPoolExecutor(thread_count()) as pool:
         yield from pool.map(lambda item: context.copy().run(function, item), items)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For many small products. BLAS's threads spin between them, and take the cores from other work."""
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(_blas_libraries().limit(limits=1))
+        _blas_users.append(threading.get_ident())
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users.remove(threading.get_ident())
+            if not _blas_users:
+                _blas_limit.close()
+
+
+@cache
+def _blas_libraries() -> Any:
+    """NumPy and SciPy each bring one, and only those already loaded are found."""
+    import scipy.linalg  # noqa: F401
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -16,6 +16,7 @@ from netloupe.core.kernels import kernel
 from netloupe.core.memory import require_memory
 from netloupe.core.network import Network
 from netloupe.core.progress import Progress, report, reporting
+from netloupe.core.threads import one_blas_thread
 from netloupe.numerics.block_solvers import MESSAGE, Deflation, block_lanczos, lobpcg, lobpcg_width
 from netloupe.numerics.locality import renumbered
 from netloupe.numerics.multigrid import Multigrid
@@ -158,7 +159,8 @@ def _by_factorisation(
         options={"SymmetricMode": True},
     )
     tolerance = min(tolerance, 1e-4)  # With exact solves, the last digits come almost free.
-    found = block_lanczos(factors.solve, deflate, size, rank, count, tolerance=tolerance)
+    with one_blas_thread():
+        found = block_lanczos(factors.solve, deflate, size, rank, count, tolerance=tolerance)
     return found and (1 / found[0] - shift, found[1])
 
 

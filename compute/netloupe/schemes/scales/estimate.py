@@ -8,8 +8,9 @@ import numpy as np
 from netloupe.core.arrays import Floats
 from netloupe.core.memory import require_memory
 from netloupe.core.network import Network
-from netloupe.core.progress import stage
+from netloupe.core.progress import report, reporting_to, stage
 from netloupe.core.seeds import random_stream
+from netloupe.core.threads import map_threads, one_blas_thread
 from netloupe.numerics.locality import renumbered
 from netloupe.schemes.scales.spectrum import Points, Probes
 from netloupe.structure.eigen import laplacian, laplacian_eigenpairs
@@ -59,7 +60,7 @@ def estimated_heat(network: Network, extra: Floats, seed: int) -> tuple[Estimate
     if modes is None:
         moments, error, longest = _with_zero(values).moments(tau), 0 * tau, np.inf
     else:
-        with stage(0.5, 1):
+        with stage(0.5, 1), one_blas_thread():
             samples, longest = _Sampler(network, values, modes, tau, seed).samples()
         moments, error = samples.mean(axis=0), _error(samples, tau)
     table = np.array([tau, *_entropy_and_heat(moments, tau), error])
@@ -89,15 +90,17 @@ class _Sampler:
             samples = self._moments(first.points(full))
             # Stopping short moves every pool's moments by nearly the same amount, so that is added back.
             shift = np.mean(samples[:SHIFT_POOLS] - self._moments(first.points(short, SHIFT_POOLS)), axis=0)
-        for _ in range(min(MOST_BLOCKS, int(FURTHER_WORK / (short * step_work)))):
-            error = _error(samples, self.tau)[self.tau < longest].max(initial=0)
-            error += error / np.sqrt(2 * len(samples))  # The standard error's own standard error.
-            if error <= STANDARD_ERROR and len(samples) >= FEWEST_SAMPLES:
-                break
-            done = (STANDARD_ERROR / max(error, STANDARD_ERROR)) ** 2
-            with stage(done, done):
-                further = self._moments(self._probes(len(samples)).points(short))
-            samples = np.concatenate([samples, further + shift])
+        most = min(MOST_BLOCKS, int(FURTHER_WORK / (short * step_work)))
+        blocks, done = len(samples) * np.arange(1, most + 1), 0.0
+        # How many blocks it takes is not known, so progress follows the error.
+        with reporting_to(lambda _, message, partial=None, /: report(done, message)):
+            for points in map_threads(lambda block: self._probes(block).points(short), blocks.tolist()):
+                samples = np.concatenate([samples, self._moments(points) + shift])
+                error = _error(samples, self.tau)[self.tau < longest].max(initial=0)
+                error += error / np.sqrt(2 * len(samples))  # The standard error's own standard error.
+                if error <= STANDARD_ERROR and len(samples) >= FEWEST_SAMPLES:
+                    break
+                done = (STANDARD_ERROR / max(error, STANDARD_ERROR)) ** 2
         return samples, longest
 
     def _lengths(self, probes: Probes, most_steps: float) -> tuple[int, int, float]:

@@ -17,7 +17,7 @@ FEW_LINKS = 1500
 # A picture of more links than this looks the same as one of an even sample.
 MOST_LINKS = 200_000
 # Datashader takes seconds to import and compile in every process, so it draws only more links than this.
-DATASHADER_FROM = 40_000
+DATASHADER_FROM = 100_000
 
 # Datashader compiles on first use; threads that arrive together would each do so.
 _drawing = threading.Lock()

@@ -3,6 +3,7 @@
 The callback travels in the context, so a function deep inside an analysis just calls `report`.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -49,6 +50,24 @@ def stage(start: float, stop: float) -> AbstractContextManager[None]:
 def part(index: int, count: int) -> AbstractContextManager[None]:
     """One of `count` equal stages, for the body of a loop."""
     return stage(index / count, (index + 1) / count)
+
+
+def sharing_progress(work: Callable[[int], Value], count: int) -> Callable[[int], Value]:
+    """`part` for pieces of work that may run side by side: each reports how far all `count` of them are."""
+    fractions, lock = [0.0] * count, threading.Lock()
+
+    def piece(index: int) -> Value:
+        def progress(fraction: float, message: str, partial: object = None, /) -> None:
+            with lock:
+                fractions[index] = max(fractions[index], fraction)
+                report(sum(fractions) / count, message, partial)
+
+        with reporting_to(progress):
+            value = work(index)
+        fractions[index] = 1
+        return value
+
+    return piece
 
 
 def reporting(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:

@@ -9,7 +9,8 @@ from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
-from netloupe.core.errors import InputError
+from netloupe.core.errors import Cancelled, InputError
+from netloupe.core.progress import report, reporting_to
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -37,10 +38,24 @@ def _usable_cores() -> int:
 
 
 def map_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
-    """Yield `function(item)` in order. Leaving the loop, as a cancel does, drops the items not begun."""
-    context = copy_context()
+    """Yield `function(item)` in order.
+
+    Leaving the loop, as a cancel does, drops the items not begun and stops the others at their next report.
+    """
+    left = threading.Event()
+
+    def progress(fraction: float, message: str, partial: object = None, /) -> None:
+        if left.is_set():
+            raise Cancelled("The result is no longer needed.")
+        report(fraction, message, partial)
+
+    with reporting_to(progress):
+        context = copy_context()
     with ThreadPoolExecutor(thread_count()) as pool:
-        yield from pool.map(lambda item: context.copy().run(function, item), items)
+        try:
+            yield from pool.map(lambda item: context.copy().run(function, item), items)
+        finally:
+            left.set()
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from netloupe.core.checks import checked_count
 from netloupe.core.errors import InputError
 from netloupe.core.hierarchy import Hierarchy
 from netloupe.core.network import Network, NetworkLike, as_network
-from netloupe.core.progress import Progress, part, report, reporting, reporting_to, stage
+from netloupe.core.progress import Progress, part, report, reporting, reporting_to, sharing_progress, stage
 from netloupe.core.seeds import derived_seed
+from netloupe.core.threads import map_threads
 from netloupe.entropy.coarsening.hierarchy import Coarsening, Family, coarsen, scales_of
 from netloupe.entropy.link_prediction.ranks import PREDICTORS, Predictor, check_predictor
 from netloupe.entropy.measures import Order, check_order, compression_entropy, prediction_entropy
@@ -23,6 +24,8 @@ from netloupe.entropy.trajectory import SPECTRAL, Trajectory
 from netloupe.structure.nulls import rewired
 
 FEWEST_NODES = 4
+# Larger networks' copies are measured one at a time, to save memory.
+MOST_LINKS_SIDE_BY_SIDE = 500_000
 
 # Makes one measurement, as `run(function, *arguments)`. A study gives its cached `step`.
 Run = Callable[..., Any]
@@ -144,11 +147,10 @@ def measure_hierarchy(
         trajectory = _measure_layers(layers, predictors, order, seed, run)
     if rewirings is None and not ranks_cheaply(network):
         predictors = ()
-    copies = []
-    for done in range(count):
-        with part(done + 1, count + 1), _showing(trajectory, f"Measuring rewired copy {done + 1} of {count}"):
-            copies.append(copy(predictors, done))
-    return replace(trajectory, rewired=tuple(copies))
+    each = map_threads if network.link_count <= MOST_LINKS_SIDE_BY_SIDE else map
+    with stage(1 / (count + 1), 1), _showing(trajectory, f"Measuring {count} rewired copies"):
+        copies = tuple(each(sharing_progress(partial(copy, predictors), count), range(count)))
+    return replace(trajectory, rewired=copies)
 
 
 def measure_copy(

@@ -133,6 +133,17 @@ def test_following_heat_locally_changes_few_supernodes_and_says_so(monkeypatch):
     assert local[1].node_count == pytest.approx(exact[1].node_count, rel=0.02)
 
 
+@pytest.mark.parametrize("work", [heat_kernel.EXACT_WORK, 0])
+def test_diffusion_layers_are_the_same_on_any_number_of_threads(monkeypatch, work):
+    network, found = nl.generate_s1(600, gamma=3, degree=5).network, []
+    monkeypatch.setattr(heat_kernel, "EXACT_WORK", work)
+    for threads in ("1", "3"):
+        monkeypatch.setenv("NETLOUPE_THREADS", threads)
+        found.append(schemes.laplacian_layers(network).membership)
+    assert len(found[0]) > 2
+    np.testing.assert_array_equal(*found)
+
+
 @pytest.mark.parametrize("make", [schemes.laplacian_layers, schemes.degree_layers])
 def test_a_ring_has_no_layers_by_diffusion_or_degree(make):
     with pytest.raises(nl.Undefined, match="alike"):

@@ -12,12 +12,15 @@ from scipy.sparse import csgraph
 from netloupe.core.arrays import Floats, Indices
 from netloupe.core.kernels import kernel
 from netloupe.core.network import Network
-from netloupe.core.progress import report
+from netloupe.core.progress import report, sharing_progress
+from netloupe.core.threads import map_threads, thread_count
 
 TRUNCATION = 1e-12
 # At long times all entries are equal but for rounding, which must not decide a join.
 TIE = 1e-7
-BLOCK = 32
+BLOCK = 64
+# Blocks run side by side only while their columns fit in this together.
+SHARED_BYTES = 10**9
 # Past this many multiplications, each column is computed on its source's surroundings alone.
 EXACT_WORK = 6e10
 SURROUNDINGS = 256
@@ -33,20 +36,26 @@ def diffusion_partitions(network: Network, times: Floats) -> tuple[list[Indices]
     half_range = float((degree + network.unweighted.matrix() @ degree / degree).max() / 2)
     coefficients = _chebyshev_coefficients(times * half_range)
     exact = len(sources) * len(coefficients) * (len(network.indices) + size * len(times)) <= EXACT_WORK
-    width = BLOCK if exact else 1
-    parents, place = np.tile(np.arange(size, dtype=np.int32), (len(times), 1)), np.full(size, -1, np.int32)
-    for first in range(0, len(sources), width):
-        report(first / len(sources), f"Diffusing among {size:,} nodes")
-        block = sources[first : first + width]
-        most = size if exact else min(size, SURROUNDINGS + 4 * int(degree[block[0]]))
-        nodes, ends, indptr, indices = _surroundings(
-            network.indptr, network.indices, block, most, len(coefficients), place
-        )
-        _join_warmer(
-            _diffused(indptr, indices, degree[nodes], ends, half_range, coefficients), nodes, parents
-        )
-    trees = (Network.from_links(np.arange(size), parent, names=size) for parent in parents)
-    return [tree.components for tree in trees], bool(exact)
+    width, everyone = BLOCK if exact else 1, np.arange(size, dtype=np.int32)
+    threads = max(1, min(thread_count(), SHARED_BYTES // (8 * width * size * (len(times) + 2))))
+
+    def forests(thread: int) -> Indices:
+        """At each τ, what one thread's share of the columns joins."""
+        parents, place = np.tile(everyone, (len(times), 1)), np.full(size, -1, np.int32)
+        for first in range(thread * width, len(sources), threads * width):
+            report(first / len(sources), f"Diffusing among {size:,} nodes")
+            block = sources[first : first + width]
+            most = size if exact else min(size, SURROUNDINGS + 4 * int(degree[block[0]]))
+            nodes, ends, indptr, indices = _surroundings(
+                network.indptr, network.indices, block, most, len(coefficients), place
+            )
+            heat = _diffused(indptr, indices, degree[nodes], ends, half_range, coefficients)
+            _join_warmer(heat, nodes, parents)
+        return parents
+
+    parents = np.hstack(list(map_threads(sharing_progress(forests, threads), range(threads))))
+    joins = (Network.from_links(np.tile(everyone, threads), parent, names=size) for parent in parents)
+    return [joined.components for joined in joins], bool(exact)
 
 
 def _chebyshev_coefficients(spans: Floats) -> Floats:

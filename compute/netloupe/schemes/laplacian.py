@@ -124,7 +124,7 @@ def _checked(graph: NetworkLike) -> Network:
     size = network.node_count
     if size > MOST_NODES:
         raise TooLarge(f"Diffusion layers take up to {MOST_NODES:,} nodes, and this network has {size:,}.")
-    require_memory(150 * network.link_count + 2500 * size, task="Diffusion", size=size, unit="nodes")
+    require_memory(150 * network.link_count + 4500 * size, task="Diffusion", size=size, unit="nodes")
     return network
 
 
@@ -146,6 +146,9 @@ def _rising_times(network: Network, nodes: float) -> list[_Step]:
     steps: list[_Step] = []
     while times[0] <= LONGEST_SEARCHED:
         partitions, exact = diffusion_partitions(network, times)
+        # Followed only near its source, heat at last leaks away before it joins anything more.
+        if not exact and steps and min(each.max() + 1 for each in partitions) > steps[-1].size:
+            break
         for tau, supernode in zip(times.tolist(), partitions, strict=True):
             steps.append(_Step(tau, supernode, exact))
             if steps[-1].size <= nodes:

@@ -14,6 +14,15 @@ def test_users_text_stays_text_in_legends_and_tables():
         assert "<b>" not in html
 
 
+def test_the_legend_says_when_a_band_is_missing_from_layer_0():
+    bands = [
+        chart.Area.band([1, 2], [1, 1], [2, 2], label=label, layer=layer)
+        for label, layer in (("Shuffled", 2), ("Shuffled", 1), ("Rewired", 0), ("Rewired", 1))
+    ]
+    html = legend_html(replace(awkward_chart(), marks=bands), Look())
+    assert ">Shuffled, from layer 1<" in html and ">Rewired<" in html
+
+
 def test_a_plot_resends_only_what_changed():
     before = awkward_chart()
     plot = LivePlot(before, Look())

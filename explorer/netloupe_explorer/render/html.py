@@ -12,7 +12,7 @@ MOST_ROWS = 300
 
 
 def legend_html(chart: Chart, look: Look) -> str:
-    keys = (_key(label, mark, look) for label, mark in chart.legend().items())
+    keys = (_key(label + _first_layer(chart, label), mark, look) for label, mark in chart.legend().items())
     return "".join([*map(_bar, chart.colour_bars()), *keys])
 
 
@@ -30,6 +30,13 @@ def table_html(table: pd.DataFrame) -> str:
     more = f"<p>The first {MOST_ROWS} of {len(table):,} rows. The CSV has all.</p>" * (len(table) > MOST_ROWS)
     heading = cells("th", tuple(table.columns))
     return f"<table><thead><tr>{heading}</tr></thead><tbody>{rows}</tbody></table>{more}"
+
+
+def _first_layer(chart: Chart, label: str) -> str:
+    """One legend serves every layer on the slider, so it says when a band is not drawn from the start."""
+    marks = [mark for mark in chart.marks if mark.label == label]
+    first = min((mark.layer or 0 if isinstance(mark, Area) else 0 for mark in marks), default=0)
+    return f", from layer {first}" if first > 0 else ""
 
 
 def _key(label: str, mark: Mark, look: Look) -> str:

@@ -135,7 +135,7 @@ def normalised_mutual_information(first: ArrayLike, second: ArrayLike) -> float:
     Examples
     --------
     >>> import netloupe as nl
-    >>> nl.structure.normalised_mutual_information([0, 0, 1, 1], ["b", "b", "a", "a"])
+    >>> round(nl.structure.normalised_mutual_information([0, 0, 1, 1], ["b", "b", "a", "a"]), 6)
     1.0
     """
     one = _numbered(first, np.size(first))

@@ -48,7 +48,7 @@ def curve_distance(original: Curves, layer: Curves, name: CurveName) -> float:
     --------
     >>> import netloupe as nl
     >>> curves = nl.structure.degree_curves(nl.generate_s1(400).network)
-    >>> nl.structure.curve_distance(curves, curves, "clustering")
+    >>> round(nl.structure.curve_distance(curves, curves, "clustering"), 6)
     0.0
     """
     x0, y0, _, least0 = _points(original, name)

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 import netloupe as nl
 
 
+@pytest.mark.slow
 def test_thin_download_bring_back_and_refine(app, tmp_path):
     page = app.open(sample="c-elegans", tab="Fit").page
     embedded = app.card("What is embedded")

@@ -7,6 +7,7 @@ import netloupe as nl
 from tests.browser.driver import App, serving
 
 
+@pytest.mark.slow
 def test_a_researcher_gets_the_same_numbers_from_a_saved_project(browser, tmp_path):
     nl.write(nl.generate_s1(700, gamma=2.7, beta=2.5, degree=10).network, tmp_path / "mine.csv")
     with serving(NETLOUPE_CACHE_DIR=str(tmp_path / "first")) as (_, url):

@@ -66,6 +66,7 @@ def test_the_main_jobs_by_keyboard_alone(app, tmp_path):
     expect(page).to_have_url(re.compile("tab=Fit"))
 
 
+@pytest.mark.slow
 def test_the_theme_survives_a_reload_and_cards_keep_their_shape_in_any_window(app, tmp_path):
     light = app.open(sample="karate").painted(DISC)
     app.page.get_by_role("button", name="Toggle theme").click()

@@ -146,12 +146,13 @@ def _rising_times(network: Network, nodes: float) -> list[_Step]:
     steps: list[_Step] = []
     while times[0] <= LONGEST_SEARCHED:
         partitions, exact = diffusion_partitions(network, times)
+        later = [_Step(tau, each, exact) for tau, each in zip(times.tolist(), partitions, strict=True)]
         # Followed only near its source, heat at last leaks away before it joins anything more.
-        if not exact and steps and min(each.max() + 1 for each in partitions) > steps[-1].size:
+        if not exact and steps and min(step.size for step in later) > steps[-1].size:
             break
-        for tau, supernode in zip(times.tolist(), partitions, strict=True):
-            steps.append(_Step(tau, supernode, exact))
-            if steps[-1].size <= nodes:
+        for step in later:
+            steps.append(step)
+            if step.size <= nodes:
                 return steps
         times = 2 * times
     return steps

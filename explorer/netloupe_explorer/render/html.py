@@ -35,7 +35,9 @@ def table_html(table: pd.DataFrame) -> str:
 def _first_layer(chart: Chart, label: str) -> str:
     """One legend serves every layer on the slider, so it says when a band is not drawn from the start."""
     marks = [mark for mark in chart.marks if mark.label == label]
-    first = min((mark.layer or 0 if isinstance(mark, Area) else 0 for mark in marks), default=0)
+    if not all(isinstance(mark, Area) for mark in marks):
+        return ""
+    first = min((mark.layer or 0 for mark in marks), default=0)
     return f", from layer {first}" if first > 0 else ""
 
 

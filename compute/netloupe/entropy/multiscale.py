@@ -148,7 +148,7 @@ def measure_hierarchy(
     if rewirings is None and not ranks_cheaply(network):
         predictors = ()
     each = map_threads if network.link_count <= MOST_LINKS_SIDE_BY_SIDE else map
-    with stage(1 / (count + 1), 1), _showing(trajectory, f"Measuring {count} rewired copies"):
+    with stage(1 / (count + 1), 1), _showing(trajectory, "Measuring the rewired copies"):
         copies = tuple(each(sharing_progress(partial(copy, predictors), count), range(count)))
     return replace(trajectory, rewired=copies)
 

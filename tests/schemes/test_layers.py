@@ -125,7 +125,7 @@ def test_diffusion_joins_what_the_dense_exponential_does(network, tau):
 
 
 def test_following_heat_locally_changes_few_supernodes_and_says_so(monkeypatch):
-    network = nl.generate_s1(2000, gamma=3, degree=5).network
+    network = nl.generate_s1(3000, gamma=3, degree=5).network
     exact = schemes.laplacian_layers(network, 0.5)
     monkeypatch.setattr(heat_kernel, "EXACT_WORK", 0)
     local = schemes.laplacian_layers(network, 0.5)
@@ -133,9 +133,43 @@ def test_following_heat_locally_changes_few_supernodes_and_says_so(monkeypatch):
     assert local[1].node_count == pytest.approx(exact[1].node_count, rel=0.02)
 
 
+@pytest.mark.parametrize(
+    ("graph", "tau"),
+    [
+        (nx.grid_graph((70, 70)), 25),
+        (nx.grid_graph((13, 13, 13)), 8),
+        (nx.random_regular_graph(4, 2200, 0), 40),
+    ],
+    ids=["square", "cubic", "random"],
+)
+def test_heat_is_followed_as_far_as_it_spreads(monkeypatch, graph, tau):
+    exact = schemes.laplacian_layers(graph, tau)
+    monkeypatch.setattr(heat_kernel, "EXACT_WORK", 0)
+    assert same_partition(schemes.laplacian_layers(graph, tau).membership[-1], exact.membership[-1])
+
+
+def test_a_time_by_which_heat_is_out_of_reach_is_refused(monkeypatch):
+    monkeypatch.setattr(heat_kernel, "EXACT_WORK", 0)
+    monkeypatch.setattr(heat_kernel, "MOST_WORK", 2e9)
+    grid = nx.grid_graph((50, 50))
+    assert schemes.laplacian_layers(grid, 4)[1].node_count < 2500
+    with pytest.raises(nl.TooLarge, match="τ = 40, heat has spread too far"):
+        schemes.laplacian_layers(grid, 40)
+
+
+def test_the_search_for_a_step_keeps_the_best_time_within_reach(monkeypatch):
+    grid = nx.grid_graph((50, 50))
+    whole = schemes.laplacian_layers(grid, r=8)
+    monkeypatch.setattr(heat_kernel, "EXACT_WORK", 1e9)
+    monkeypatch.setattr(heat_kernel, "MOST_WORK", 2e9)
+    limited = schemes.laplacian_layers(grid, r=8)
+    assert limited.tau[1] < whole.tau[1] and whole[1].node_count < limited[1].node_count <= 0.9 * 2500
+
+
 @pytest.mark.parametrize("work", [heat_kernel.EXACT_WORK, 0])
 def test_diffusion_layers_are_the_same_on_any_number_of_threads(monkeypatch, work):
     network, found = nl.generate_s1(600, gamma=3, degree=5).network, []
+    monkeypatch.setattr(heat_kernel, "SURROUNDINGS", 32)
     monkeypatch.setattr(heat_kernel, "EXACT_WORK", work)
     for threads in ("1", "3"):
         monkeypatch.setenv("NETLOUPE_THREADS", threads)

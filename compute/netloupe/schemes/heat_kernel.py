@@ -10,7 +10,9 @@ from scipy import special
 from scipy.sparse import csgraph
 
 from netloupe.core.arrays import Floats, Indices
+from netloupe.core.errors import TooLarge
 from netloupe.core.kernels import kernel
+from netloupe.core.memory import require_memory
 from netloupe.core.network import Network
 from netloupe.core.progress import report, sharing_progress
 from netloupe.core.threads import map_threads, thread_count
@@ -23,7 +25,16 @@ BLOCK = 64
 SHARED_BYTES = 10**9
 # Past this many multiplications, each column is computed on its source's surroundings alone.
 EXACT_WORK = 6e10
-SURROUNDINGS = 256
+# More would take upwards of ten minutes of CPU time.
+MOST_WORK = 1e13
+# A multiplication takes this many times as long in a single column as in a block.
+SINGLE_COST = 8
+# The surroundings double from this many nodes, until a sample of sources lacks under this share of K_ii.
+SURROUNDINGS, SAMPLED, MOST_SHORTFALL = 256, 64, 0.02
+
+
+class OutOfReach(TooLarge):
+    """Heat has spread over so much of a large network that following it would take too long."""
 
 
 def diffusion_partitions(network: Network, times: Floats) -> tuple[list[Indices], bool]:
@@ -32,30 +43,72 @@ def diffusion_partitions(network: Network, times: Floats) -> tuple[list[Indices]
     # K_ii ≥ exp(−kτ) and K_ij ≤ (1 − exp(−kτ))/k, so column i joins nothing before τ = ln(1 + k)/k.
     order = csgraph.depth_first_order(network.matrix(), 0, return_predecessors=False)
     sources = order[(np.log1p(degree) / degree <= times.max())[order]].astype(np.int32)
-    # No eigenvalue of L exceeds a node's degree plus its neighbours' mean degree.
-    half_range = float((degree + network.unweighted.matrix() @ degree / degree).max() / 2)
-    coefficients = _chebyshev_coefficients(times * half_range)
-    exact = len(sources) * len(coefficients) * (len(network.indices) + size * len(times)) <= EXACT_WORK
-    width, everyone = BLOCK if exact else 1, np.arange(size, dtype=np.int32)
-    threads = max(1, min(thread_count(), SHARED_BYTES // (8 * width * size * (len(times) + 2))))
+    columns = _Columns(network, times)
+    near = columns.nodes_needed(sources)
+    width, everyone = BLOCK if near == size else 1, np.arange(size, dtype=np.int32)
+    thread_bytes = 8 * size * (width * (len(times) + 2) + 4 * len(times))
+    threads = max(1, min(thread_count(), SHARED_BYTES // thread_bytes))
+    require_memory(
+        150 * network.link_count + threads * thread_bytes, task="Diffusion", size=size, unit="nodes"
+    )
 
     def forests(thread: int) -> Indices:
         """At each τ, what one thread's share of the columns joins."""
         parents, place = np.tile(everyone, (len(times), 1)), np.full(size, -1, np.int32)
         for first in range(thread * width, len(sources), threads * width):
-            report(first / len(sources), f"Diffusing among {size:,} nodes")
-            block = sources[first : first + width]
-            most = size if exact else min(size, SURROUNDINGS + 4 * int(degree[block[0]]))
-            nodes, ends, indptr, indices = _surroundings(
-                network.indptr, network.indices, block, most, len(coefficients), place
-            )
-            heat = _diffused(indptr, indices, degree[nodes], ends, half_range, coefficients)
-            _join_warmer(heat, nodes, parents)
+            report(first / len(sources), columns.message)
+            _join_warmer(*columns.heat(sources[first : first + width], near, place), parents)
         return parents
 
     parents = np.hstack(list(map_threads(sharing_progress(forests, threads), range(threads))))
     joins = (Network.from_links(np.tile(everyone, threads), parent, names=size) for parent in parents)
-    return [joined.components for joined in joins], bool(exact)
+    return [joined.components for joined in joins], near == size
+
+
+class _Columns:
+    """Columns of K at each of `times`, which rise."""
+
+    def __init__(self, network: Network, times: Floats) -> None:
+        self._network, self._times, degree = network, times, network.degree
+        # No eigenvalue of L exceeds a node's degree plus its neighbours' mean degree.
+        self._half_range = float((degree + network.unweighted.matrix() @ degree / degree).max() / 2)
+        self._coefficients = _chebyshev_coefficients(times * self._half_range)
+        self.message = f"Diffusing among {network.node_count:,} nodes"
+
+    def heat(self, sources: Indices, near: int, place: Indices) -> tuple[Floats, Indices]:
+        """The columns on about `near` nodes round the sources, as `_diffused` gives them, and those nodes."""
+        network, steps = self._network, len(self._coefficients)
+        most = min(network.node_count, near + 4 * int(network.degree[sources[0]]))
+        nodes, ends, *links = _surroundings(network.indptr, network.indices, sources, most, steps, place)
+        return _diffused(*links, network.degree[nodes], ends, self._half_range, self._coefficients), nodes
+
+    def nodes_needed(self, sources: Indices) -> int:
+        """How many nodes round each source heat must be followed on: all, if that costs little or no more."""
+        size, entries = self._network.node_count, len(self._network.indices)
+        work = len(sources) * len(self._coefficients) * (entries + size * len(self._times))
+        if work <= EXACT_WORK:
+            return size
+        sample, near = sources[:: -(-len(sources) // SAMPLED)], SURROUNDINGS
+        while work * min(1, SINGLE_COST * near / size) <= MOST_WORK:
+            if SINGLE_COST * near >= size:
+                return size
+            # Heat that is lost can only lower K_ii, which is never below 1/N.
+            wider = np.maximum(self._own_heat(sample, 4 * near), 1 / size)
+            if np.mean(self._own_heat(sample, near) / wider) >= 1 - MOST_SHORTFALL:
+                return near
+            near *= 2
+        raise OutOfReach(
+            f"By τ = {self._times[-1]:.3g}, heat has spread too far to be followed from each of {size:,} "
+            "nodes. Take several steps with a shorter τ, or choose another scheme."
+        )
+
+    def _own_heat(self, sources: Indices, near: int) -> Floats:
+        """Each source's K_ii at the last time."""
+        place, own = np.full(self._network.node_count, -1, np.int32), []
+        for source in sources[:, None]:
+            report(0, self.message)
+            own.append(self.heat(source, near, place)[0][-1, 0])
+        return np.array(own)
 
 
 def _chebyshev_coefficients(spans: Floats) -> Floats:

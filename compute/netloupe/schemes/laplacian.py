@@ -1,6 +1,7 @@
 """Laplacian renormalization: nodes merge once heat has evened out between them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,10 +12,9 @@ from netloupe.core.arrays import Indices
 from netloupe.core.checks import checked_number
 from netloupe.core.errors import TooLarge, Undefined
 from netloupe.core.hierarchy import Hierarchy
-from netloupe.core.memory import require_memory
 from netloupe.core.network import Network, NetworkLike
 from netloupe.core.progress import Progress, part, reporting, stage
-from netloupe.schemes.heat_kernel import diffusion_partitions
+from netloupe.schemes.heat_kernel import OutOfReach, diffusion_partitions
 from netloupe.schemes.scheme import (
     FEWEST_NODES,
     Options,
@@ -89,7 +89,8 @@ def laplacian_layers(
         The network, with up to 300,000 nodes.
     tau
         The time of one step, or of each of several. By default, each step takes the time that comes nearest
-        to dividing the size by `r`.
+        to dividing the size by `r`. On a large network, a time by which heat has spread through most of it
+        is refused.
     r
         The factor by which the default layers shrink.
     progress
@@ -124,7 +125,6 @@ def _checked(graph: NetworkLike) -> Network:
     size = network.node_count
     if size > MOST_NODES:
         raise TooLarge(f"Diffusion layers take up to {MOST_NODES:,} nodes, and this network has {size:,}.")
-    require_memory(150 * network.link_count + 4500 * size, task="Diffusion", size=size, unit="nodes")
     return network
 
 
@@ -139,30 +139,25 @@ def _timed(network: Network, times: list[float]) -> Iterator[_Step]:
         network = network.contracted(supernode, step.size)
 
 
-def _rising_times(network: Network, nodes: float) -> list[_Step]:
-    """Steps at rising τ, from the earliest at which a join is possible, until `nodes` or fewer are left."""
+def _rising_times(network: Network) -> Iterator[_Step]:
+    """Steps at rising τ, from the earliest at which a join is possible."""
     hub = network.degree.max()
     times = np.log1p(hub) / hub * 2 ** (np.arange(1, TIMES_PER_DOUBLING + 1) / TIMES_PER_DOUBLING)
-    steps: list[_Step] = []
     while times[0] <= LONGEST_SEARCHED:
         partitions, exact = diffusion_partitions(network, times)
-        later = [_Step(tau, each, exact) for tau, each in zip(times.tolist(), partitions, strict=True)]
-        # Followed only near its source, heat at last leaks away before it joins anything more.
-        if not exact and steps and min(step.size for step in later) > steps[-1].size:
-            break
-        for step in later:
-            steps.append(step)
-            if step.size <= nodes:
-                return steps
+        yield from (_Step(tau, each, exact) for tau, each in zip(times.tolist(), partitions, strict=True))
         times = 2 * times
-    return steps
 
 
 def _step_towards(network: Network, nodes: float) -> _Step | None:
-    """Of the steps that are worth a layer, the one that comes nearest to `nodes` nodes."""
-    useful = [
-        step for step in _rising_times(network, nodes) if 1 < step.size <= MOST_KEPT * network.node_count
-    ]
+    """Of the steps that are worth a layer and within reach, the one that comes nearest to `nodes` nodes."""
+    useful = []
+    with suppress(OutOfReach):
+        for step in _rising_times(network):
+            if 1 < step.size <= MOST_KEPT * network.node_count:
+                useful.append(step)
+            if step.size <= nodes:
+                break
     return min(useful, key=lambda step: abs(np.log(step.size / nodes)), default=None)
 
 
@@ -173,8 +168,9 @@ def _shrinking(network: Network, r: int) -> Iterator[_Step]:
             step = _step_towards(network, size / r)
         if not step and size == whole:
             raise Undefined(
-                "Diffusion finds no scale between single nodes and the whole network. That happens where all "
-                "nodes look alike, as in a ring or a torus, and where one hub holds all the rest."
+                "At the times searched, diffusion finds no scale between single nodes and the whole network. "
+                "That happens where nearly all nodes look alike, as in a ring or a large lattice, and where "
+                "one hub holds all the rest."
             )
         if not step:
             return

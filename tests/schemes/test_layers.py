@@ -148,6 +148,16 @@ def test_heat_is_followed_as_far_as_it_spreads(monkeypatch, graph, tau):
     assert same_partition(schemes.laplacian_layers(graph, tau).membership[-1], exact.membership[-1])
 
 
+@pytest.mark.parametrize(("giant_hub", "tau"), [(False, 0.8), (True, 0.5)])
+def test_following_heat_locally_keeps_the_joins_of_hubs(monkeypatch, giant_hub, tau):
+    graph = nx.barabasi_albert_graph(4000, 3, seed=0)
+    graph.add_edges_from(("hub", node) for node in range(0, 4000 * giant_hub, 4))
+    exact = schemes.laplacian_layers(graph, tau)
+    monkeypatch.setattr(heat_kernel, "EXACT_WORK", 5e9)
+    local = schemes.laplacian_layers(graph, tau)
+    assert not local.exact and abs(local[1].node_count - exact[1].node_count) <= 0.01 * len(graph)
+
+
 def test_a_time_by_which_heat_is_out_of_reach_is_refused(monkeypatch):
     monkeypatch.setattr(heat_kernel, "EXACT_WORK", 0)
     monkeypatch.setattr(heat_kernel, "MOST_WORK", 2e9)

@@ -5,6 +5,8 @@ itself: heat is put on node i, and i joins every node that ends up at least as w
 L give a block of columns, at several τ at once.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy import special
 from scipy.sparse import csgraph
@@ -14,7 +16,7 @@ from netloupe.core.errors import TooLarge
 from netloupe.core.kernels import kernel
 from netloupe.core.memory import require_memory
 from netloupe.core.network import Network
-from netloupe.core.progress import report, sharing_progress
+from netloupe.core.progress import report, sharing_progress, stage
 from netloupe.core.threads import map_threads, thread_count
 
 TRUNCATION = 1e-12
@@ -29,6 +31,8 @@ EXACT_WORK = 6e10
 MOST_WORK = 1e13
 # A multiplication takes this many times as long in a single column as in a block.
 SINGLE_COST = 8
+# A hub has over this many times the mean degree. Its distant joins matter once this share of nodes is left.
+HUB, FEW_LEFT = 2, 1 / 3
 # The surroundings double from this many nodes, until a sample of sources lacks under this share of K_ii.
 SURROUNDINGS, SAMPLED, MOST_SHORTFALL = 256, 64, 0.02
 
@@ -44,25 +48,22 @@ def diffusion_partitions(network: Network, times: Floats) -> tuple[list[Indices]
     order = csgraph.depth_first_order(network.matrix(), 0, return_predecessors=False)
     sources = order[(np.log1p(degree) / degree <= times.max())[order]].astype(np.int32)
     columns = _Columns(network, times)
-    near = columns.nodes_needed(sources)
-    width, everyone = BLOCK if near == size else 1, np.arange(size, dtype=np.int32)
-    thread_bytes = 8 * size * (width * (len(times) + 2) + 4 * len(times))
-    threads = max(1, min(thread_count(), SHARED_BYTES // thread_bytes))
-    require_memory(
-        150 * network.link_count + threads * thread_bytes, task="Diffusion", size=size, unit="nodes"
-    )
+    affordable = int(EXACT_WORK / columns.work(size))
+    near = size if len(sources) <= affordable else columns.nodes_needed(sources)
+    parents = columns.forests(sources, near)
+    partitions = _components(parents, size)
+    if near < size and partitions[0].max() < FEW_LEFT * size:
+        # By now the hubs are so cool that they join distant nodes too, so the largest get whole columns.
+        largest = sources[np.argsort(-degree[sources], kind="stable")[: affordable // 2]]
+        with stage(1, 1):
+            of_hubs = columns.forests(largest[degree[largest] > HUB * network.mean_degree], size)
+        partitions = _components(np.hstack([parents, of_hubs]), size)
+    return partitions, near == size
 
-    def forests(thread: int) -> Indices:
-        """At each τ, what one thread's share of the columns joins."""
-        parents, place = np.tile(everyone, (len(times), 1)), np.full(size, -1, np.int32)
-        for first in range(thread * width, len(sources), threads * width):
-            report(first / len(sources), columns.message)
-            _join_warmer(*columns.heat(sources[first : first + width], near, place), parents)
-        return parents
 
-    parents = np.hstack(list(map_threads(sharing_progress(forests, threads), range(threads))))
-    joins = (Network.from_links(np.tile(everyone, threads), parent, names=size) for parent in parents)
-    return [joined.components for joined in joins], near == size
+def _components(parents: Indices, size: int) -> list[Indices]:
+    children = np.arange(parents.shape[1]) % size
+    return [Network.from_links(children, parent, names=size).components for parent in parents]
 
 
 class _Columns:
@@ -72,31 +73,44 @@ class _Columns:
         self._network, self._times, degree = network, times, network.degree
         # No eigenvalue of L exceeds a node's degree plus its neighbours' mean degree.
         self._half_range = float((degree + network.unweighted.matrix() @ degree / degree).max() / 2)
-        self._coefficients = _chebyshev_coefficients(times * self._half_range)
-        self.message = f"Diffusing among {network.node_count:,} nodes"
+        self._coefficients = cache(lambda half_range: _chebyshev_coefficients(times * half_range))
+        self._message = f"Diffusing among {network.node_count:,} nodes"
 
-    def heat(self, sources: Indices, near: int, place: Indices) -> tuple[Floats, Indices]:
-        """The columns on about `near` nodes round the sources, as `_diffused` gives them, and those nodes."""
-        network, steps = self._network, len(self._coefficients)
-        most = min(network.node_count, near + 4 * int(network.degree[sources[0]]))
-        nodes, ends, *links = _surroundings(network.indptr, network.indices, sources, most, steps, place)
-        return _diffused(*links, network.degree[nodes], ends, self._half_range, self._coefficients), nodes
+    def work(self, near: int) -> float:
+        """The multiplications for one column on this many nodes."""
+        steps = len(self._coefficients(min(self._half_range, near)))
+        return steps * near * (self._network.mean_degree + len(self._times))
+
+    def forests(self, sources: Indices, near: int) -> Indices:
+        """What these columns join. Each τ has a row, with each thread's union-find forest side by side."""
+        size, times = self._network.node_count, len(self._times)
+        width = BLOCK if near == size else 1
+        thread_bytes = 8 * size * (width * (times + 2) + 4 * times)
+        threads = max(1, min(thread_count(), SHARED_BYTES // thread_bytes))
+        needed = 150 * self._network.link_count + threads * thread_bytes
+        require_memory(needed, task="Diffusion", size=size, unit="nodes")
+
+        def forest(thread: int) -> Indices:
+            parents, place = np.tile(np.arange(size, dtype=np.int32), (times, 1)), np.full(size, -1, np.int32)
+            for first in range(thread * width, len(sources), threads * width):
+                report(first / len(sources), self._message)
+                _join_warmer(*self._heat(sources[first : first + width], near, place), parents)
+            return parents
+
+        return np.hstack(list(map_threads(sharing_progress(forest, threads), range(threads))))
 
     def nodes_needed(self, sources: Indices) -> int:
-        """How many nodes round each source heat must be followed on: all, if that costs little or no more."""
-        size, entries = self._network.node_count, len(self._network.indices)
-        work = len(sources) * len(self._coefficients) * (entries + size * len(self._times))
-        if work <= EXACT_WORK:
-            return size
-        sample, near = sources[:: -(-len(sources) // SAMPLED)], SURROUNDINGS
-        while work * min(1, SINGLE_COST * near / size) <= MOST_WORK:
-            if SINGLE_COST * near >= size:
-                return size
+        """How many nodes round each source heat must be followed on: all, if that costs no more."""
+        size, near, most = self._network.node_count, SURROUNDINGS, MOST_WORK / len(sources)
+        sample = sources[:: -(-len(sources) // SAMPLED)]
+        while SINGLE_COST * self.work(near) < min(self.work(size), most):
             # Heat that is lost can only lower K_ii, which is never below 1/N.
             wider = np.maximum(self._own_heat(sample, 4 * near), 1 / size)
             if np.mean(self._own_heat(sample, near) / wider) >= 1 - MOST_SHORTFALL:
                 return near
             near *= 2
+        if self.work(size) <= most:
+            return size
         raise OutOfReach(
             f"By τ = {self._times[-1]:.3g}, heat has spread too far to be followed from each of {size:,} "
             "nodes. Take several steps with a shorter τ, or choose another scheme."
@@ -106,9 +120,21 @@ class _Columns:
         """Each source's K_ii at the last time."""
         place, own = np.full(self._network.node_count, -1, np.int32), []
         for source in sources[:, None]:
-            report(0, self.message)
-            own.append(self.heat(source, near, place)[0][-1, 0])
+            report(0, self._message)
+            own.append(self._heat(source, near, place)[0][-1, 0])
         return np.array(own)
+
+    def _heat(self, sources: Indices, near: int, place: Indices) -> tuple[Floats, Indices]:
+        """The columns on about `near` nodes round the sources, as `_diffused` gives them, and those nodes."""
+        network, steps = self._network, len(self._coefficients(self._half_range))
+        most = min(network.node_count, near + 4 * int(network.degree[sources[0]]))
+        nodes, ends, indptr, indices = _surroundings(
+            network.indptr, network.indices, sources, most, steps, place
+        )
+        degree = network.degree[nodes]
+        # No eigenvalue exceeds twice the largest degree. Rounding that up leaves few sets of coefficients.
+        half_range = min(self._half_range, 2.0 ** int(degree.max()).bit_length())
+        return _diffused(indptr, indices, degree, ends, half_range, self._coefficients(half_range)), nodes
 
 
 def _chebyshev_coefficients(spans: Floats) -> Floats:
@@ -124,7 +150,8 @@ def _surroundings(
 ) -> tuple[Indices, Indices, Indices, Indices]:
     """The `most` nodes nearest to the sources, how many lie within each distance, and their links as CSR.
 
-    `place` is −1 everywhere, before and after.
+    A hub with more links than that is left out. It would pass its heat on to nodes outside, and its large
+    eigenvalue would call for many more polynomials. `place` is −1 everywhere, before and after.
     """
     nodes, ends = np.empty(most, np.int32), np.empty(steps, np.int32)
     count, done = len(sources), 0
@@ -134,7 +161,11 @@ def _surroundings(
         ends[distance] = count
         while done < ends[distance] and count < most:
             for neighbour in indices[indptr[nodes[done]] : indptr[nodes[done] + 1]]:
-                if place[neighbour] < 0 and count < most:
+                if (
+                    place[neighbour] < 0
+                    and count < most
+                    and indptr[neighbour + 1] - indptr[neighbour] <= most
+                ):
                     nodes[count], place[neighbour] = neighbour, count
                     count += 1
             done += 1

@@ -195,6 +195,24 @@ def test_cancel_holds_back_every_card_and_a_closed_tab_stops_its_work(browser, t
         assert any(psutil.Process(server.pid).cpu_percent(interval=1) < 5 for _ in range(14))
 
 
+@pytest.mark.slow
+def test_a_cancelled_download_never_arrives_and_the_next_one_does(browser, tmp_path):
+    nl.write(nl.generate_s1(50_000, seed=3).network, tmp_path / "large.edges")
+    with serving(tmp_path / "large.edges") as (_, url):
+        app, arrived = App(browser, url), []
+        app.page.on("download", lambda download: arrived.append(download.suggested_filename))
+        app.page.goto(url)
+        expect(app.card(DISC)).to_contain_text("Still placing")
+        app.page.get_by_role("button", name="Export").click()
+        app.page.get_by_role("menuitem", name="Handout").click()
+        making = app.page.get_by_role("alert").filter(has_text="Making")
+        making.get_by_role("button", name="Cancel").click()
+        expect(making).to_be_hidden()
+        assert nl.open_project(app.export("Save project")).study.network.node_count > 45_000
+        assert arrived == ["large.netloupe"] and app.problems == []
+        app.context.close()
+
+
 def test_a_served_project_keeps_a_changed_setting_across_a_reload_and_a_restart(browser, tmp_path):
     nl.save_project(nl.Study(nx.karate_club_graph(), r=3), tmp_path / "club.netloupe")
     with serving(tmp_path / "club.netloupe") as (server, url):

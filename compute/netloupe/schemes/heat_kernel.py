@@ -27,7 +27,7 @@ BLOCK = 64
 SHARED_BYTES = 10**9
 # Past this many multiplications, each column is computed on its source's surroundings alone.
 EXACT_WORK = 6e10
-# More would take upwards of ten minutes of CPU time.
+# More is refused. This much takes about ten minutes of CPU time.
 MOST_WORK = 1e13
 # A multiplication takes this many times as long in a single column as in a block.
 SINGLE_COST = 8

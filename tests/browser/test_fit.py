@@ -39,6 +39,7 @@ def test_thin_download_bring_back_and_refine(app, tmp_path):
     expect(embedded).to_contain_text("Fitted")
 
 
+@pytest.mark.slow
 def test_clearing_a_fixed_beta_goes_back_to_the_files(app, tmp_path):
     embedding = nl.embed(nl.io.sample("karate"), beta=1.5)
     nl.write_coordinates(embedding, tmp_path / "map.inf_coord")

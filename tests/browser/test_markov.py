@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 HEATMAP = "Slow eigenvectors"
@@ -56,6 +57,7 @@ def test_clusters_are_chosen_renamed_and_entered_and_a_table_gets_its_own(app):
     expect(app.card("Leading nodes")).to_contain_text("1.10")
 
 
+@pytest.mark.slow
 def test_compare_follows_a_log_through_time_and_keeps_a_collection(app):
     rows = [f"{node},{(node + 1) % 12},{day}" for day in range(8) for node in range(12)]
     rows += [f"0,{node},5" for node in range(2, 11)]

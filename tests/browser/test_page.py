@@ -17,6 +17,7 @@ def write_edges(graph, folder):
     return folder / "net.edges"
 
 
+@pytest.mark.slow
 def test_the_main_jobs_by_keyboard_alone(app, tmp_path):
     page = app.open(sample="karate", seed="true", beta=100, theme="nonsense").page
     expect(page).not_to_have_url(re.compile("seed|beta|theme"))
@@ -213,6 +214,7 @@ def test_a_cancelled_download_never_arrives_and_the_next_one_does(browser, tmp_p
         app.context.close()
 
 
+@pytest.mark.slow
 def test_a_served_project_keeps_a_changed_setting_across_a_reload_and_a_restart(browser, tmp_path):
     nl.save_project(nl.Study(nx.karate_club_graph(), r=3), tmp_path / "club.netloupe")
     with serving(tmp_path / "club.netloupe") as (server, url):

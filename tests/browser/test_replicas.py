@@ -2,11 +2,13 @@ import re
 
 import networkx as nx
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import netloupe as nl
 
 
+@pytest.mark.slow
 def test_replicas_dynamics_and_routes(app):
     study = nl.Study(nl.io.sample("les-miserables"))
     app.open(sample="les-miserables", tab="Replicas")

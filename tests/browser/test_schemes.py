@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 COMPARISON = "Which scheme suits this network?"
 
 
+@pytest.mark.slow
 def test_a_click_on_a_row_of_the_comparison_makes_the_layers_by_that_scheme(app):
     app.open(sample="les-miserables", tab="Schemes")
     expect(app.ready("The schemes")).to_contain_text("from 77 to 30 nodes")

@@ -199,11 +199,11 @@ def test_cancel_holds_back_every_card_and_a_closed_tab_stops_its_work(browser, t
 @pytest.mark.slow
 def test_a_cancelled_download_never_arrives_and_the_next_one_does(browser, tmp_path):
     nl.write(nl.generate_s1(50_000, seed=3).network, tmp_path / "large.edges")
-    with serving(tmp_path / "large.edges") as (_, url):
+    with serving(tmp_path / "large.edges", NETLOUPE_CACHE_DIR=str(tmp_path / "cache")) as (_, url):
         app, arrived = App(browser, url), []
         app.page.on("download", lambda download: arrived.append(download.suggested_filename))
         app.page.goto(url)
-        expect(app.card(DISC)).to_contain_text("Still placing")
+        expect(app.page.get_by_role("button", name="What was read")).to_be_visible()
         app.page.get_by_role("button", name="Export").click()
         app.page.get_by_role("menuitem", name="Handout").click()
         making = app.page.get_by_role("alert").filter(has_text="Making")

@@ -5,7 +5,7 @@ itself: heat is put on node i, and i joins every node that ends up at least as w
 L give a block of columns, at several τ at once.
 """
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy import special
@@ -27,7 +27,7 @@ BLOCK = 64
 SHARED_BYTES = 10**9
 # Past this many multiplications, each column is computed on its source's surroundings alone.
 EXACT_WORK = 6e10
-# More is refused. This much takes about ten minutes of CPU time.
+# Past this many, which take about ten minutes of CPU time, a τ is refused.
 MOST_WORK = 1e13
 # A multiplication takes this many times as long in a single column as in a block.
 SINGLE_COST = 8
@@ -102,11 +102,11 @@ class _Columns:
     def nodes_needed(self, sources: Indices) -> int:
         """How many nodes round each source heat must be followed on: all, if that costs no more."""
         size, near, most = self._network.node_count, SURROUNDINGS, MOST_WORK / len(sources)
-        sample = sources[:: -(-len(sources) // SAMPLED)]
+        own_heat = cache(partial(self._own_heat, sources[:: -(-len(sources) // SAMPLED)]))
         while SINGLE_COST * self.work(near) < min(self.work(size), most):
             # Heat that is lost can only lower K_ii, which is never below 1/N.
-            wider = np.maximum(self._own_heat(sample, 4 * near), 1 / size)
-            if np.mean(self._own_heat(sample, near) / wider) >= 1 - MOST_SHORTFALL:
+            wider = np.maximum(own_heat(4 * near), 1 / size)
+            if np.mean(own_heat(near) / wider) >= 1 - MOST_SHORTFALL:
                 return near
             near *= 2
         if self.work(size) <= most:
